@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from clusteraudit.engine.fault import STATUS_WORDS, FaultRule
 from clusteraudit.engine.policy import Case
 from clusteraudit.engine.rule import Rule, audit_variable
 from clusteraudit.evidence.errors import InputError
@@ -18,22 +19,32 @@ _THRESHOLD_SHIFT = 0.05
 
 
 def failures(rule: Rule) -> Iterator[str]:
-    for case in rule.policy.tests:
+    for position, case in enumerate(rule.policy.tests):
         try:
-            outcome = rule.decide(rule.variables(facts_of(rule, case)))
+            variables = rule.variables(facts_of(rule, case))
         except InputError as error:
             yield f"{case.name}: {error}"
             continue
+        outcome = rule.decide(variables)
         if outcome.status != case.expect:
             detail = outcome.error or ", ".join(outcome.missing)
-            yield f"{case.name}: expected {case.expect}, got {outcome.status}" + (
+            yield f"{case.name}: expected {_word(rule, case.expect)}, got {_word(rule, outcome.status)}" + (
                 f" ({detail})" if detail else ""
             )
+        elif isinstance(rule, FaultRule) and (due := rule.kind.tests[position].parts) is not None:
+            named = [part.name for part in rule.faulty_parts(variables)] if case.expect == "fail" else []
+            if named != due:
+                yield f"{case.name}: expected the parts {due}, got {named}"
 
 
 def missing_cases(rule: Rule) -> list[str]:
     covered = {case.expect for case in rule.policy.tests}
-    return [f"no case expects {status}" for status in ("pass", "fail", "unknown") if status not in covered]
+    missing = (status for status in ("pass", "fail", "unknown") if status not in covered)
+    return [f"no case expects {_word(rule, status)}" for status in missing]
+
+
+def _word(rule: Rule, status: str) -> str:
+    return STATUS_WORDS.get(status, status) if isinstance(rule, FaultRule) else status
 
 
 def surviving_mutants(rule: Rule) -> Iterator[str]:

@@ -8,17 +8,16 @@ from clusteraudit.engine import grounds, judge
 from clusteraudit.engine.cel import Expression
 from clusteraudit.engine.grounds import Grade
 from clusteraudit.engine.outcomes import Outcomes
-from clusteraudit.engine.policy import Policy, Status
+from clusteraudit.engine.policy import Policy, Status, Tolerances
 from clusteraudit.engine.result import Citation, Finding, Missing, NodeTally, Verdict
 from clusteraudit.engine.rule import EMPTY_ROOTS, Outcome, Rule
 from clusteraudit.engine.template import listing
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts import needs
 from clusteraudit.facts.known import Known, Place
+from clusteraudit.facts.node import OUT_OF_SERVICE
 from clusteraudit.facts.vocabulary import read, steps
 
-TOLERATED_PERCENT = 2
-OUT_OF_SERVICE = "node.listing.out_of_service"
 _HEADCOUNT = "fleet.nodes"
 _EXAMPLES = {Status.FAIL: 3, Status.UNKNOWN: 2}  # nodes whose evidence is cited; otherwise one
 _MOST_FINDINGS = 20
@@ -94,12 +93,16 @@ class NodeJudge:
         for node, usual, excused in nodes:
             variables = {**EMPTY_ROOTS, **self._cluster.data, **node.data, "usual": usual}
             case = _Case(node.data["node"]["name"], (node, self._cluster), variables, self._grades_for(node))
-            excuse = set(map(grounds.grade_of, node.behind(OUT_OF_SERVICE))) if excused else set()
+            is_out = bool(read(node.data, OUT_OF_SERVICE))
+            excuse = set(map(grounds.grade_of, node.behind(OUT_OF_SERVICE))) if is_out else set()
             outcomes = self._outcomes.decide(variables)
             for rule, outcome, tally, wanted in zip(
                 self._rules, outcomes, tallies, self._examples_wanted, strict=True
             ):
-                if excused and (rule.policy.hardware_health or outcome.status is Status.UNKNOWN):
+                if is_out and (
+                    rule.policy.in_service_only
+                    or (excused and (rule.policy.hardware_health or outcome.status is Status.UNKNOWN))
+                ):
                     tally.excluded.append(case.name)
                     tally.sides[Status.PASS].grades |= excuse  # a pass of the others rests on it too
                     continue
@@ -159,7 +162,7 @@ def _grades_by_topic(known: Known) -> dict[Place, set[Grade]]:
     return grades
 
 
-def conclude(rule: Rule, tally: Tally, cluster: Known) -> Verdict:
+def conclude(rule: Rule, tally: Tally, cluster: Known, tolerances: Tolerances) -> Verdict:
     sides = tally.sides
     nodes = NodeTally(
         passed=len(sides[Status.PASS].names),
@@ -168,7 +171,7 @@ def conclude(rule: Rule, tally: Tally, cluster: Known) -> Verdict:
         unknown=sides[Status.UNKNOWN].names + sides[Status.ERROR].names,
         excluded=tally.excluded,
     )
-    status = Status.ERROR if sides[Status.ERROR].names else _status(rule.policy, nodes)
+    status = Status.ERROR if sides[Status.ERROR].names else _status(rule.policy, nodes, tolerances)
     is_unfinished = _needs_unlisted_nodes(rule, status, cluster)
     status = Status.UNKNOWN if is_unfinished else status
     verdict = judge.new_verdict(rule, status, grounds.weakest(sides[status].grades))
@@ -200,16 +203,18 @@ def _needs_unlisted_nodes(rule: Rule, status: Status, cluster: Known) -> bool:
     return rule.decide(nothing_of_the_node).status is not status
 
 
-def _status(policy: Policy, nodes: NodeTally) -> Status:
+def _status(policy: Policy, nodes: NodeTally, tolerances: Tolerances) -> Status:
     is_security = policy.category == "security"
-    may_fail = 0 if is_security or policy.importance == "critical" else TOLERATED_PERCENT
-    may_be_unread = 0 if is_security else TOLERATED_PERCENT
+    may_fail = 0 if is_security or policy.importance == "critical" else tolerances.failing_percent
+    may_fail = may_fail if policy.may_fail_percent is None else policy.may_fail_percent
+    may_be_unread = 0 if is_security else tolerances.unread_percent
     failed, unread = len(nodes.failed), len(nodes.unknown)
     judged = nodes.passed + failed + unread
     if 100 * failed > may_fail * judged:
         return Status.FAIL
     if nodes.passed:
-        return Status.UNKNOWN if 100 * unread > may_be_unread * judged else Status.PASS
+        passes_at_worst = 100 * (failed + unread) <= may_fail * judged
+        return Status.PASS if passes_at_worst or 100 * unread <= may_be_unread * judged else Status.UNKNOWN
     if (
         nodes.not_applicable
         and not failed

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from clusteraudit.engine.cel import syntax
 from clusteraudit.engine.cel.paths import Analysis
 from clusteraudit.engine.cel.syntax import Node
+from clusteraudit.engine.fault import FaultRule
 from clusteraudit.engine.rule import Rule
 from clusteraudit.facts.vocabulary import Vocabulary, entry, steps
 
@@ -32,7 +33,8 @@ def lint(rule: Rule) -> Iterator[Problem]:
             case syntax.Has() if helps is False:
                 for path in (f"{holder}.{node.field}" for holder in _facts(node.operand, analysis)):
                     if path not in policy.only_refutes:
-                        advice = "Read it directly, or list it under `only_refutes`."
+                        key = "optional" if isinstance(rule, FaultRule) else "only_refutes"
+                        advice = f"Read it directly, or list it under `{key}`."
                         yield Problem(f"the check can pass because {path} is missing. {advice}", node.line)
             case syntax.Call(function=function) if function in _ORDERINGS:
                 for path in (path for argument in node.args for path in _facts(argument, analysis)):

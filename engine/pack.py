@@ -11,8 +11,9 @@ from pydantic import AfterValidator, BaseModel, Field, StrictInt
 
 from clusteraudit.engine.cel.expression import PARSED
 from clusteraudit.engine.cel.syntax import Node
+from clusteraudit.engine.fault import FaultKind, FaultRule
 from clusteraudit.engine.pack_cache import cached
-from clusteraudit.engine.policy import Data, Param, Policy
+from clusteraudit.engine.policy import Data, Param, Policy, Tolerances
 from clusteraudit.engine.rule import Rule
 from clusteraudit.engine.tier_model import TierModel
 from clusteraudit.engine.typecheck import check_rule, declarations
@@ -37,6 +38,8 @@ class _Dating(BaseModel):
 
 class Pack(Data):
     policies: dict[str, Policy] = Field(default_factory=dict)
+    faults: dict[str, FaultKind] = Field(default_factory=dict)
+    tolerances: Tolerances = Field(default_factory=Tolerances)
     reference: dict[str, Any] = Field(default_factory=dict)
     tiers: dict[str, TierModel] = Field(default_factory=dict)
 
@@ -65,6 +68,16 @@ class Packs(Data):
             *(Rule(policy, reference, custom=True) for _, policy in sorted(self.own.policies.items())),
         ]
 
+    def fault_rules(self) -> list[FaultRule]:
+        reference = {**self.stock.reference, **self.own.reference}
+        return [
+            *(FaultRule.of(kind, self.stock.reference) for _, kind in sorted(self.stock.faults.items())),
+            *(FaultRule.of(kind, reference, custom=True) for _, kind in sorted(self.own.faults.items())),
+        ]
+
+    def fault_kinds(self) -> list[str]:
+        return [*self.stock.faults, *self.own.faults]
+
     def criteria(self) -> list[str]:
         return [*self.stock.policies, *self.own.policies]
 
@@ -77,8 +90,9 @@ class Packs(Data):
 
     def to_bytes(self) -> bytes:
         """Without the test cases, which decide nothing."""
-        cases = {"policies": {"__all__": {"example", "tests"}}}
-        return canonical_json(self.model_dump(mode="json", exclude={"stock": cases, "own": cases}))
+        cases = {part: {"__all__": {"example", "tests"}} for part in ("policies", "faults")}
+        left_out: dict[str, Any] = {"stock": cases, "own": {**cases, "tolerances": True}}
+        return canonical_json(self.model_dump(mode="json", exclude=left_out))
 
 
 @cache
@@ -90,9 +104,11 @@ def stock_pack() -> Pack:
 
 def _load_stock() -> tuple[Pack, dict[str, Node]]:
     pack = load_pack([STOCK])
-    models = (load_model(path, TierModel) for path in sorted(STOCK.glob("tiers/*.yaml")))
+    models = (load_model(path, TierModel) for path in sorted(STOCK.glob("tiers/[0-9]*.yaml")))
     pack.tiers = {model.edition: model for model in models}
-    return pack, {each.source: each.tree for rule in Packs(stock=pack).rules() for each in rule.expressions}
+    pack.tolerances = load_model(STOCK / "tiers/tolerances.yaml", Tolerances)
+    rules = [*Packs(stock=pack).rules(), *Packs(stock=pack).fault_rules()]
+    return pack, {each.source: each.tree for rule in rules for each in rule.expressions}
 
 
 def load_reference(paths: Sequence[Path]) -> dict[str, Any]:
@@ -103,11 +119,21 @@ def load_reference(paths: Sequence[Path]) -> dict[str, Any]:
     return {name: file.data for name, file in files.items()}
 
 
-def load_pack(paths: Sequence[Path], base_reference: Mapping[str, Any] | None = None) -> Pack:
-    """Each path is a policy file, or a directory of them with optional tables in `reference/`."""
-    tables = load_reference(paths)
-    rules = _checked_rules(paths, {**(base_reference or {}), **tables})
-    return Pack(policies={rule.policy.id: rule.policy for _, rule in rules}, reference=tables)
+def load_pack(paths: Sequence[Path], base: Pack | None = None) -> Pack:
+    """Each path is a criterion or a fault, or a directory of them with optional tables in `reference/`."""
+    pack, base = Pack(reference=load_reference(paths)), base or Pack()
+    rules = list(_checked_rules(paths, {**base.reference, **pack.reference}))
+    pack.policies = {rule.policy.id: rule.policy for _, rule in rules if not isinstance(rule, FaultRule)}
+    criteria = {**base.policies, **pack.policies}
+    for file, rule in rules:
+        if isinstance(rule, FaultRule):
+            pack.faults[rule.kind.fault] = rule.kind
+            for name in rule.kind.refutes:
+                if name not in criteria:
+                    raise file.error(
+                        f"there is no criterion '{name}'", "refutes", hint=suggest(name, criteria)
+                    )
+    return pack
 
 
 def authored_rules(paths: Sequence[Path]) -> list[tuple[YamlFile, Rule]]:
@@ -122,7 +148,10 @@ def _checked_rules(paths: Sequence[Path], reference: Mapping[str, Any]) -> Itera
     places: dict[str, Path] = {}
     for path in _policy_files(paths):
         file = load_yaml(path)
-        rule = Rule(file.validate(Policy), reference)
+        if isinstance(file.data, dict) and "fault" in file.data:
+            rule: Rule = FaultRule.of(file.validate(FaultKind), reference)
+        else:
+            rule = Rule(file.validate(Policy), reference)
         if places.setdefault(rule.policy.id, path) != path:
             raise file.error(f"'{rule.policy.id}' is also defined in {places[rule.policy.id]}", "id")
         check_rule(rule, file, declared)
@@ -134,8 +163,8 @@ def load_packs(paths: Sequence[Path] = ()) -> Packs:
     stock = stock_pack()
     if not paths:
         return Packs(stock=stock)
-    own = load_pack(paths, stock.reference)
-    if not (own.policies or own.reference):
+    own = load_pack(paths, stock)
+    if not (own.policies or own.faults or own.reference):
         raise InputError("no policy file (*.yaml) is here", paths[0])
     if own.reference:
         replaced = tuple(f"reference.{name}" for name in own.reference)
@@ -146,6 +175,9 @@ def load_packs(paths: Sequence[Path] = ()) -> Packs:
         _variant(policy) if policy.id in stock.policies else policy for policy in own.policies.values()
     )
     own.policies = {policy.id: policy for policy in policies}
+    for name in own.faults.keys() & stock.faults.keys():
+        variant = VARIANT_PREFIX + name
+        own.faults[variant] = own.faults.pop(name).model_copy(update={"fault": variant})
     return Packs(stock=stock, own=own)
 
 

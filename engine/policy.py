@@ -49,16 +49,27 @@ class Message(Data):
     seen: str = Field(description='Completes "saw ...", and is shown for a pass as well as a fail')
 
 
-class Case(Data):
+class CaseFacts(Data):
     """The policy's example with a few changes. Every `scope` fact is true unless it is set or dropped."""
 
     name: str
-    expect: Literal["pass", "fail", "unknown", "not_applicable"]
     set: dict[str, Any] = Field(default_factory=dict, description="New values by fact path")
     drop: list[str] = Field(default_factory=list, description="Facts that are unavailable")
     partial: list[str] = Field(default_factory=list, description="Lists that are cut off")
     edition: Edition = "3.0"
     as_of: str = Field("2026-12-01", pattern=r"^\d{4}-\d\d-\d\d$")
+
+
+class Case(CaseFacts):
+    expect: Literal["pass", "fail", "unknown", "not_applicable"]
+
+
+class Tolerances(Data):
+    """Shares of the fleet, in percent. The defaults are what a bundle that seals none was judged by."""
+
+    failing_percent: float = Field(2, ge=0, le=100)
+    unread_percent: float = Field(2, ge=0, le=100)
+    excused_percent: float = Field(5, ge=0, le=100, description="Nodes that are out of service")
 
 
 class Policy(Data):
@@ -70,10 +81,15 @@ class Policy(Data):
     requirement: str = Field(description="What must be true")
     category: Annotated[str, AfterValidator(str.lower)]  # `Security` must be as strict as `security`
     importance: Importance
+    ours: bool = Field(False, description="A stock criterion that is clusteraudit's own, not ClusterMAX's")
     since: Edition = Field("1.0", description="The first edition that has it; editions are cumulative")
     best_evidence: Basis = Field(Basis.OBSERVED, description="The strongest evidence that a tenant can get")
     scope: Literal["cluster", "node"] = Field("cluster", description="Judged once, or on every GPU node")
     hardware_health: bool = Field(False, description="Nodes that are out of service do not count against it")
+    in_service_only: bool = Field(False, description="It leaves out every node that is out of service")
+    may_fail_percent: float | None = Field(
+        None, ge=0, lt=100, description="The share of nodes that may fail it, in place of the usual tolerance"
+    )
     applies: Cel = "true"
     check: Cel
     may_be_empty: list[str] = Field(

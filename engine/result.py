@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from clusteraudit.engine.fault import Severity
 from clusteraudit.engine.pack import Packs
 from clusteraudit.engine.policy import Importance, Status
 from clusteraudit.engine.tier_model import Tier
@@ -59,7 +60,7 @@ class NodeTally(Model):
 class Waiver(Model):
     """Lets the CI gate through. It never changes a verdict or the tier."""
 
-    criterion: str
+    criterion: str = Field(description="A criterion's id, or a kind of fault")
     nodes: list[str] = Field(default_factory=list, description="Only on these nodes; by default everywhere")
     reason: str = Field(min_length=1)
     owner: str = Field(min_length=1)
@@ -94,6 +95,43 @@ class Verdict(Model):
     answer: Answer | None = None
     waiver: Waiver | None = Field(None, description="A waiver in force that covers all that is wrong")
     withheld: bool = Field(False, description="Those details were redacted from the bundle")
+
+
+class Fault(Model):
+    node: str
+    part: str
+    kind: str
+    title: str
+    severity: Severity
+    detail: str
+    fix: str
+    evidence: list[Citation]
+    custom: bool = Field(False, description="The user's own kind, with no say in a stock verdict")
+    criteria: list[str] = Field(default_factory=list, description="The criteria that it counts against")
+    waiver: Waiver | None = Field(None, description="A waiver in force that covers it")
+
+
+class FaultCheck(Model):
+    """On how many nodes one kind of fault was looked for. It does not apply to the rest."""
+
+    kind: str
+    title: str
+    severity: Severity
+    healthy: int
+    faulty: int
+    unchecked: int
+    missing: list[Missing]
+    error: str | None = Field(description="What is wrong with the fault file, if it is broken")
+
+
+class Hardware(Model):
+    """Each node of the fleet is in one of the first four."""
+
+    healthy: int
+    faulty: list[str] = Field(description="In service, with a fatal or degraded fault")
+    unchecked: list[str] = Field(description="In service, and lacking a reading that could show such a fault")
+    out_of_service: list[str]
+    checks: list[FaultCheck]
 
 
 class CategoryScore(Model):
@@ -199,6 +237,8 @@ class Result(Model):
     disclaimer: str = DISCLAIMER
     tier: Rating
     verdicts: list[Verdict]
+    faults: list[Fault] = Field(default_factory=list, description="Worst first")
+    hardware: Hardware | None = Field(None, description="Null if faults were not looked for, or are withheld")
     next_evidence: list[EvidenceRequest] = Field(default_factory=list, description="Most useful first")
     scope: list[ScopeFact] = Field(default_factory=list)
     fleet: FleetSummary | None = None

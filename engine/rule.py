@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from clusteraudit.engine.cel import CelError, Expression, Unknown
 from clusteraudit.engine.policy import Policy, Status
 from clusteraudit.engine.template import Template
+from clusteraudit.facts.node import FAULTS
 from clusteraudit.facts.vocabulary import Vocabulary
 
 NODE_ROOTS = ("node", "usual")  # which differ from node to node
@@ -52,6 +53,10 @@ class Rule:
     def paths(self) -> frozenset[str]:
         """Everything that the verdict or its messages may read."""
         return frozenset(path for expression in self.expressions for path in expression.paths)
+
+    @property
+    def reads_faults(self) -> bool:
+        return any(path.startswith(FAULTS) for path in self.paths)
 
     @cached_property
     def constants(self) -> dict[str, Any]:

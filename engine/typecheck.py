@@ -6,11 +6,15 @@ from typing import Any
 
 from clusteraudit.engine.cel import CelError, Expression
 from clusteraudit.engine.cel.types import BOOL, DYN, Type, from_annotation, from_value
+from clusteraudit.engine.fault import FaultRule
 from clusteraudit.engine.rule import NODE_ROOTS, Rule, audit_variable
 from clusteraudit.evidence.strict_yaml import YamlFile
+from clusteraudit.facts.node import FAULTS
 from clusteraudit.facts.vocabulary import Vocabulary, trait_paths
 
 _TRAIT_ROOTS = ("usual", "fleet.groups[].node")
+_CRITERION_KEYS = [("applies",), ("check",), ("message", "expected"), ("message", "seen")]
+_FAULT_KEYS = [("applies",), ("parts",), ("when",), ("part",), ("detail",), ("fix",)]
 
 
 @cache
@@ -27,18 +31,26 @@ def declarations(constants: Mapping[str, Any]) -> dict[str, Type]:
 def check_rule(rule: Rule, file: YamlFile, shared: Mapping[str, Type]) -> None:
     """`shared` is `declarations` of the reference data, which is too large to type for each policy."""
     declared = {**shared, "params": from_value(rule.constants["params"])}
-    for keys in ("applies",), ("check",), ("message", "expected"), ("message", "seen"):
+    for keys in _FAULT_KEYS if isinstance(rule, FaultRule) else _CRITERION_KEYS:
         try:
             compiled = getattr(rule, keys[-1])
             for expression in [compiled] if isinstance(compiled, Expression) else compiled.expressions:
                 result = expression.check(declared)
-                if expression is compiled and result not in (BOOL, DYN):
+                if isinstance(rule, FaultRule) and keys == ("parts",):
+                    declared |= {"part": _element_of(result)} if rule.kind.parts else {}
+                elif expression is compiled and result not in (BOOL, DYN):
                     raise CelError("it must give true or false")
-                _check_reach(expression, rule.policy.scope)
+                _check_reach(expression, rule)
         except CelError as error:
             problem = file.error(f"{keys[-1]}: {error.message}", *keys, hint=error.hint)
             problem.line = line_in(file, keys, error.line or 1)
             raise problem from None
+
+
+def _element_of(parts: Type) -> Type:
+    if parts.kind is not list:
+        raise CelError("it must give a list")
+    return parts.element or DYN
 
 
 def line_in(file: YamlFile, keys: tuple[str, ...], line_of_expression: int) -> int:
@@ -48,9 +60,11 @@ def line_in(file: YamlFile, keys: tuple[str, ...], line_of_expression: int) -> i
     return file.line(*keys) + (line_of_expression if is_block else 0)
 
 
-def _check_reach(expression: Expression, scope: str) -> None:
+def _check_reach(expression: Expression, rule: Rule) -> None:
     for path in sorted(expression.paths):
-        if scope == "cluster" and path.split(".")[0] in NODE_ROOTS:
+        if isinstance(rule, FaultRule) and path.startswith(FAULTS):
+            raise CelError(f"a fault cannot read '{FAULTS}', which is made of faults")
+        if rule.policy.scope == "cluster" and path.split(".")[0] in NODE_ROOTS:
             raise CelError(f"only node criteria can read '{path}'", hint="Add `scope: node`, or use `fleet`.")
         for root in _TRAIT_ROOTS:
             if path.startswith(f"{root}.") and not _is_trait("node" + path.removeprefix(root)):

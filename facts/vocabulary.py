@@ -143,6 +143,17 @@ def spell(place: tuple[str | int, ...]) -> str:
     return "".join(parts).removeprefix(".")
 
 
+def fixed_prefix(path: str) -> tuple[str | int, ...]:
+    """Return the steps before the first list index, since any element may be meant."""
+    place = steps(path)
+    return place[: next((at for at, step in enumerate(place) if isinstance(step, int)), len(place))]
+
+
+def overlap(one: tuple[str | int, ...], other: tuple[str | int, ...]) -> bool:
+    """Return whether one of the paths lies within the other."""
+    return one[: len(other)] == other[: len(one)]
+
+
 def plain(path: str, value: Any) -> Any:
     """Validate a value for its path, and give it as JSON data without the unavailable parts."""
     adapter = _adapter(entry(path).annotation)

@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from clusteraudit.engine import tier
+from clusteraudit.engine.fault import FaultRule
+from clusteraudit.engine.find_faults import FaultFinder, FaultTally
 from clusteraudit.engine.judge import apply_answer, judge_cluster
 from clusteraudit.engine.judge_nodes import NodeJudge, Tally, conclude
 from clusteraudit.engine.lapses import lapses
 from clusteraudit.engine.pack import Packs
-from clusteraudit.engine.result import ExhibitSummary, Result, ScopeFact, Verdict
+from clusteraudit.engine.refute import refute
+from clusteraudit.engine.result import ExhibitSummary, Fault, Hardware, Result, ScopeFact, Verdict
 from clusteraudit.engine.rule import Rule, audit_variable
 from clusteraudit.engine.template import listing
 from clusteraudit.facts.known import Known
@@ -19,6 +23,7 @@ from clusteraudit.pipeline import workers
 from clusteraudit.pipeline.fleet import Fleet, SheetReader
 from clusteraudit.pipeline.merge import Merge, merge_pages
 from clusteraudit.pipeline.outline import Outline
+from clusteraudit.pipeline.roster import Member
 from clusteraudit.pipeline.scope import scope_testimony
 from clusteraudit.pipeline.settings import AuditSettings
 
@@ -31,13 +36,14 @@ class Assessment:
     result: Result
     cluster: Known
     rules: list[Rule]
+    fault_rules: list[FaultRule]
 
 
 def gather(
-    settings: AuditSettings, outlines: Sequence[Outline], read_sheet: SheetReader
+    settings: AuditSettings, packs: Packs, outlines: Sequence[Outline], read_sheet: SheetReader
 ) -> tuple[Merge, Fleet]:
     """The cluster's merged facts, and its nodes."""
-    fleet = Fleet(outlines, settings.profile.expected_nodes, read_sheet)
+    fleet = Fleet(outlines, settings.profile.expected_nodes, read_sheet, packs.stock.tolerances)
     pages = [(each.exhibit, each.sheet.origin, each.sheet.cluster_page) for each in outlines]
     merge = merge_pages(pages, scope_testimony(settings.profile, fleet))
     fleet.add_facts(merge.known)
@@ -48,9 +54,10 @@ def gather(
 def assess(
     settings: AuditSettings, packs: Packs, outlines: Sequence[Outline], read_sheet: SheetReader
 ) -> Assessment:
-    merge, fleet = gather(settings, outlines, read_sheet)
+    merge, fleet = gather(settings, packs, outlines, read_sheet)
     cluster, rules, model = merge.known, packs.rules(), packs.stock.tiers[settings.edition]
-    verdicts = _verdicts(rules, cluster, fleet)
+    fault_rules = packs.fault_rules()
+    verdicts, faults, hardware = _judge(rules, fault_rules, cluster, fleet)
     notices = [
         *_fleet_notices(fleet, outlines),
         *(notice for each in outlines for notice in each.sheet.notices),
@@ -65,6 +72,8 @@ def assess(
         as_of=settings.as_of,
         tier=tier.rate(verdicts, model),
         verdicts=verdicts,
+        faults=faults,
+        hardware=hardware,
         next_evidence=tier.next_evidence(verdicts, model),
         scope=[_scope_fact(name, cluster) for name in Scope.model_fields],
         fleet=fleet.summary(),
@@ -72,25 +81,47 @@ def assess(
         notices=list(dict.fromkeys(notices))[:_MOST_NOTICES],
         exhibits=_exhibits(outlines),
     )
-    return Assessment(result, cluster, rules)
+    return Assessment(result, cluster, rules, fault_rules)
 
 
-def _verdicts(rules: list[Rule], cluster: Known, fleet: Fleet) -> list[Verdict]:
+def _judge(
+    rules: list[Rule], fault_rules: list[FaultRule], cluster: Known, fleet: Fleet
+) -> tuple[list[Verdict], list[Fault], Hardware | None]:
     node_rules = [rule for rule in rules if rule.policy.scope == "node"]
-    judge = NodeJudge(node_rules, cluster)
-    totals = {rule.policy.id: Tally() for rule in node_rules}
-    for tallies in workers.in_batches(
-        lambda batch: judge.tally(map(fleet.for_judging, batch)), fleet.members
-    ):
+    finder, judge = FaultFinder(fault_rules, cluster), NodeJudge(node_rules, cluster)
+
+    def judge_batch(members: Sequence[Member]) -> tuple[list[Tally], FaultTally]:
+        found = FaultTally()
+        return judge.tally(examined(member, fleet, finder, found) for member in members), found
+
+    totals, all_found = {rule.policy.id: Tally() for rule in node_rules}, FaultTally()
+    for tallies, found in workers.in_batches(judge_batch, fleet.members):
+        all_found.add(found)
         for total, tally in zip(totals.values(), tallies, strict=True):
             total.add(tally)
-    verdicts = []
+    verdicts = {
+        rule.policy.id: conclude(rule, totals[rule.policy.id], cluster, fleet.tolerances)
+        if rule.policy.scope == "node"
+        else judge_cluster(rule, cluster)
+        for rule in rules
+    }
+    counting_faults = [rule.policy.id for rule in node_rules if rule.reads_faults]
+    for fault in all_found.faults:
+        if fault.severity != "watch" and not fault.custom:
+            fault.criteria += counting_faults
+    refute(verdicts, fault_rules, all_found, fleet.tolerances.failing_percent)
     for rule in rules:
-        total_for_rule = totals.get(rule.policy.id)
-        verdict = conclude(rule, total_for_rule, cluster) if total_for_rule else judge_cluster(rule, cluster)
-        apply_answer(verdict, rule, cluster)
-        verdicts.append(verdict)
-    return verdicts
+        apply_answer(verdicts[rule.policy.id], rule, cluster)
+    return list(verdicts.values()), *finder.conclude(all_found)
+
+
+def examined(
+    member: Member, fleet: Fleet, finder: FaultFinder, found: FaultTally
+) -> tuple[Known, dict[str, Any], bool]:
+    """Return the node's facts with its faults, the usual traits of its peers, and whether it is excused."""
+    facts, usual, excused = fleet.for_judging(member)
+    finder.examine(facts, usual, found)
+    return facts, usual, excused
 
 
 def _scope_fact(name: str, cluster: Known) -> ScopeFact:

@@ -64,7 +64,7 @@ def load_audit(path: Path) -> Audit:
                 override(packs, criterion, name, value)
             except InputError as error:
                 raise file.error(error.message, "params", criterion, name, hint=error.hint) from None
-    gate, criteria = settings.gate or GateSettings(), packs.criteria()
+    gate, criteria = settings.gate or GateSettings(), [*packs.criteria(), *packs.fault_kinds()]
     for position, pattern in enumerate(gate.require):
         try:
             matching([pattern], packs.for_edition(settings.edition).criteria())

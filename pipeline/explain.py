@@ -49,7 +49,7 @@ def explain(audit: StoredAudit, criterion: str, node: str | None = None) -> Expl
     if verdict.nodes:
         members = {member.name: member for member in fleet.members}
         node = node or _telling_node(verdict, list(members))
-        facts, usual, _ = fleet.for_judging(_member(members, node))
+        facts, usual, _ = audit.node(_member(members, node))
         known.insert(0, facts)
         variables.update(facts.data, usual=usual)
     outcome = rule.decide(variables)
@@ -86,7 +86,7 @@ def evaluate(
         yield None, expression.evaluate(variables)
         return
     for name in nodes or members:
-        facts, usual, _ = audit.gathered[1].for_judging(_member(members, name))
+        facts, usual, _ = audit.node(_member(members, name))
         yield name, expression.evaluate({**variables, **facts.data, "usual": usual})
 
 

@@ -8,13 +8,14 @@ from functools import cache
 from typing import Any
 
 from clusteraudit.engine.grounds import grade_of
-from clusteraudit.engine.judge_nodes import OUT_OF_SERVICE
+from clusteraudit.engine.policy import Tolerances
 from clusteraudit.engine.result import Conflict, FleetSummary, TraitGroup, UnreadNode
 from clusteraudit.engine.template import listing
 from clusteraudit.evidence.exhibit import Origin, Reason
 from clusteraudit.facts import needs
 from clusteraudit.facts.base import Basis
 from clusteraudit.facts.known import Excuse, Known, Place, Testimony
+from clusteraudit.facts.node import OUT_OF_SERVICE
 from clusteraudit.facts.partial import PartialList
 from clusteraudit.facts.sheet import Gap, Page, Sheet, Statement
 from clusteraudit.facts.vocabulary import read, steps, trait_paths
@@ -23,7 +24,6 @@ from clusteraudit.pipeline.merge import Merge, SourcedPage, merge_pages
 from clusteraudit.pipeline.outline import Outline
 from clusteraudit.pipeline.roster import Member, roster
 
-EXCUSED_PERCENT = 5
 _SCHEDULERS_NODES = ("slurm.gpu_nodes", "kubernetes.gpu_nodes")
 
 SheetReader = Callable[[str], Sheet]
@@ -117,7 +117,14 @@ def _lists_every_node(page: Page) -> bool:
 
 
 class Fleet:
-    def __init__(self, outlines: Sequence[Outline], expected: int | None, read_sheet: SheetReader) -> None:
+    def __init__(
+        self,
+        outlines: Sequence[Outline],
+        expected: int | None,
+        read_sheet: SheetReader,
+        tolerances: Tolerances,
+    ) -> None:
+        self.tolerances = tolerances
         self._read_sheet = read_sheet
         machines = roster(outlines)
         surveyed = zip(machines, workers.each(lambda m: _survey(m, read_sheet), machines), strict=True)
@@ -131,7 +138,9 @@ class Fleet:
             self.members.append(absent := Member(f"(uncaptured {number})"))
             self._surveys[absent.name] = _survey(absent, read_sheet)
         out_of_service = [member.name for member in self.members if self._surveys[member.name].out_of_service]
-        self.excused = dict.fromkeys(out_of_service[: len(self.members) * EXCUSED_PERCENT // 100])
+        self.excused = dict.fromkeys(
+            out_of_service[: int(len(self.members) * tolerances.excused_percent / 100)]
+        )
         self.groups = self._groups()
         self._usual = _usual_by_traits(self.groups)
 

@@ -1,7 +1,7 @@
 """Which items a bundle holds, and how a result is split so that its sensitive parts can be withheld."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from clusteraudit.engine.result import Result
@@ -10,6 +10,7 @@ SETTINGS = "settings.json"
 POLICIES = "policies.json"
 RESULT = "result.json"
 FLEET = "overview/fleet.json"
+FAULTS = "overview/faults.json"
 NOTES = "overview/notes.json"
 WAIVERS = "waivers.json"
 NODES_GROUP = "nodes"
@@ -26,7 +27,11 @@ _CORE_VERDICT = (
     "claim",
     "contradicted",
 )
-_OVERVIEW = {FLEET: ("fleet", "scope"), NOTES: ("conflicts", "notices", "next_evidence", "exhibits")}
+_OVERVIEW = {
+    FLEET: ("fleet", "scope"),
+    FAULTS: ("faults", "hardware"),
+    NOTES: ("conflicts", "notices", "next_evidence", "exhibits"),
+}
 
 
 def exhibit_id(number: int) -> str:
@@ -55,7 +60,8 @@ def exhibit_of(item: str) -> str:
 
 def split(result: Result) -> dict[str, Any]:
     """The result as JSON data by item. The core holds no host name, quote or fact."""
-    core = result.model_dump(mode="json", exclude={"gate": True, "verdicts": {"__all__": {"waiver"}}})
+    waivers = {"__all__": {"waiver"}}
+    core = result.model_dump(mode="json", exclude={"gate": True, "verdicts": waivers, "faults": waivers})
     parts = {item: {name: core.pop(name) for name in names} for item, names in _OVERVIEW.items()}
     verdicts, core["verdicts"] = core["verdicts"], []
     for verdict in verdicts:
@@ -64,7 +70,7 @@ def split(result: Result) -> dict[str, Any]:
     return {RESULT: core, **parts}
 
 
-def join(read: Callable[[str], bytes | None]) -> Result:
+def join(read: Callable[[str], bytes | None], listed: Container[str]) -> Result:
     """The inverse of `split`. `read` gives None for a withheld item."""
 
     def part(item: str, if_withheld: dict[str, Any]) -> Any:
@@ -72,7 +78,8 @@ def join(read: Callable[[str], bytes | None]) -> Result:
 
     result = part(RESULT, {})
     for item in _OVERVIEW:
-        result = {**part(item, {}), **result}
+        if item in listed:  # Release 0.1.0 sealed no faults.
+            result = {**part(item, {}), **result}
     hidden = {"withheld": True, "reason": "The evidence is withheld from this bundle."}
     result["verdicts"] = [
         {**part(details_item(verdict["id"]), hidden), **verdict} for verdict in result["verdicts"]

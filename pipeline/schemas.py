@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from clusteraudit.collectors.registry import source_model, source_types
+from clusteraudit.engine.fault import FaultKind
 from clusteraudit.engine.policy import Policy
 from clusteraudit.engine.result import Result
 from clusteraudit.pipeline.audit_file import AuditFile
@@ -33,6 +34,7 @@ def _waivers() -> Schema:
 
 SCHEMAS: dict[str, Callable[[], Schema]] = {
     "policy": Policy.model_json_schema,
+    "fault": FaultKind.model_json_schema,
     "audit": _audit,
     "waivers": _waivers,
     "result": Result.model_json_schema,

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from clusteraudit.engine.judge_nodes import TOLERATED_PERCENT
 from clusteraudit.facts.known import Testimony
 from clusteraudit.pipeline.fleet import Fleet, own_word
 from clusteraudit.pipeline.merge import weakness
@@ -62,7 +61,8 @@ def _observed(fleet: Fleet) -> Iterator[Testimony]:
     for name, (trait, value) in {**_SHOWN_BY, **_HINTED_BY}.items():
         read = [group for group in fleet.groups if trait in group.traits]
         unread = sum(fleet.in_service(group) for group in fleet.groups if trait not in group.traits)
-        is_nearly_all_read = not fleet.cut_off and 100 * unread <= TOLERATED_PERCENT * len(fleet.members)
+        tolerated = fleet.tolerances.unread_percent * len(fleet.members)
+        is_nearly_all_read = not fleet.cut_off and 100 * unread <= tolerated
         if showing := [group for group in read if group.traits[trait] == value]:
             yield _as_scope(name, True, showing[0].witness.behind(trait)[0])
         elif read and name in _SHOWN_BY and is_nearly_all_read:

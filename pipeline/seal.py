@@ -9,7 +9,7 @@ from clusteraudit.evidence.bundle import BundleWriter
 from clusteraudit.evidence.files import canonical_json
 from clusteraudit.evidence.keys import PrivateKey
 from clusteraudit.facts.known import Place
-from clusteraudit.facts.vocabulary import spell, steps
+from clusteraudit.facts.vocabulary import fixed_prefix, overlap, spell
 from clusteraudit.pipeline import layout
 from clusteraudit.pipeline.assess import Assessment
 from clusteraudit.pipeline.outline import Outline
@@ -46,7 +46,14 @@ class Sealer:
         for each in outlines:
             if twins := lineage.twins(each):
                 bundle.also_derive(layout.evidence_item(each.exhibit), twins)
-        sources = {layout.details_item(rule.policy.id): lineage.of_rule(rule) for rule in assessment.rules}
+        of_faults = lineage.of_paths(["node", *(path for r in assessment.fault_rules for path in r.paths)])
+        refutable = {name for rule in assessment.fault_rules for name in rule.kind.refutes}
+        sources = {
+            layout.details_item(rule.policy.id): lineage.of_rule(rule)
+            + (of_faults if rule.reads_faults or rule.policy.id in refutable else [])
+            for rule in assessment.rules
+        }
+        sources[layout.FAULTS] = of_faults
         sources[layout.FLEET] = lineage.of_paths(["scope"])
         sources[layout.NOTES] = lineage.everything
         for item, part in layout.split(assessment.result).items():
@@ -70,7 +77,7 @@ class _Lineage:
             page = sheet.cluster_page
             paths = [said["path"] for said in page["statements"]] + [gap["path"] for gap in page["gaps"]]
             if paths:
-                self._places[item] = set(map(_fixed_part, paths))
+                self._places[item] = set(map(fixed_prefix, paths))
             if sheet.document:
                 self._by_document.setdefault(sheet.document, []).append(item)
             if sheet.about is None:
@@ -87,16 +94,10 @@ class _Lineage:
         return self.of_paths([*paths, "node"] if rule.policy.scope == "node" else paths)
 
     def of_paths(self, paths: Iterable[str]) -> list[str]:
-        wanted = set(map(_fixed_part, paths))
+        wanted = set(map(fixed_prefix, paths))
         items = [
             item
             for item, places in self._places.items()
-            if any(place[: len(path)] == path[: len(place)] for place in places for path in wanted)
+            if any(overlap(place, path) for place in places for path in wanted)
         ]
         return items + self._about_nodes if any(path[0] in _FROM_NODES for path in wanted) else items
-
-
-def _fixed_part(path: str) -> Place:
-    """Up to the first element of a list or map, since any element may be meant."""
-    place = steps(path)
-    return place[: next((at for at, step in enumerate(place) if isinstance(step, int)), len(place))]

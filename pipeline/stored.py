@@ -4,20 +4,24 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from typing import Any
 
 from clusteraudit.engine.departures import departures
+from clusteraudit.engine.find_faults import FaultFinder, FaultTally
 from clusteraudit.engine.pack import Packs, stock_pack
 from clusteraudit.engine.result import Citation, Dossier, Excerpt, Provenance, Result, Waiver
 from clusteraudit.engine.waivers import with_waivers
 from clusteraudit.evidence.bundle import Bundle
 from clusteraudit.evidence.errors import VerificationError
 from clusteraudit.evidence.exhibit import Exhibit
+from clusteraudit.facts.known import Known
 from clusteraudit.facts.sheet import Sheet
 from clusteraudit.pipeline import layout, workers
-from clusteraudit.pipeline.assess import Assessment, assess, gather
+from clusteraudit.pipeline.assess import Assessment, assess, examined, gather
 from clusteraudit.pipeline.fleet import Fleet
 from clusteraudit.pipeline.merge import Merge
 from clusteraudit.pipeline.outline import Outline, outline
+from clusteraudit.pipeline.roster import Member
 from clusteraudit.pipeline.settings import AuditSettings
 
 ExcerptReader = Callable[[Citation], Excerpt | None]
@@ -44,7 +48,7 @@ class StoredAudit:
         with well_formed(layout.POLICIES):
             self.packs = Packs.model_validate_json(bundle.read(layout.POLICIES))
         with well_formed("the result"):
-            self.result: Result = layout.join(self.read)
+            self.result: Result = layout.join(self.read, bundle.manifest.by_name)
 
     def read(self, item: str) -> bytes | None:
         return None if item in self.bundle.withheld else self.bundle.read(item)
@@ -61,7 +65,14 @@ class StoredAudit:
     @cached_property
     def gathered(self) -> tuple[Merge, Fleet]:
         with well_formed("a fact sheet"):
-            return gather(self.settings, self.outlines, self.sheet)
+            return gather(self.settings, self.packs, self.outlines, self.sheet)
+
+    @cached_property
+    def _finder(self) -> FaultFinder:
+        return FaultFinder(self.packs.fault_rules(), self.gathered[0].known)
+
+    def node(self, member: Member) -> tuple[Known, dict[str, Any], bool]:
+        return examined(member, self.gathered[1], self._finder, FaultTally())
 
     @cached_property
     def departures(self) -> list[str]:

@@ -35,7 +35,7 @@ def load_waivers(path: Path, criteria: Collection[str]) -> list[Waiver]:
     for position in range(len(entries)):
         entry = file.validate(WaiverEntry, *keys, position)
         if entry.criterion not in criteria:
-            message = f"there is no criterion '{entry.criterion}'"
+            message = f"there is no criterion or kind of fault '{entry.criterion}'"
             raise file.error(message, *keys, position, "criterion", hint=suggest(entry.criterion, criteria))
         try:
             nodes = [name for hostlist in entry.nodes for name in expand(hostlist)]

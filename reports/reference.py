@@ -34,7 +34,7 @@ def criteria_page(pack: Pack) -> str:
         "",
         "Written by `clusteraudit policy reference criteria`. They are our own restatement of ClusterMAX.",
         "`clusteraudit policy show ID` prints one whole.",
-        "Critical is SemiAnalysis's word; major and minor are ours.",
+        "Critical is SemiAnalysis's word; major and minor are ours, as are the criteria marked so.",
     ]
     policies = sorted(pack.policies.values(), key=lambda policy: policy.id)
     for category, members in groupby(policies, key=lambda policy: policy.category):
@@ -42,6 +42,7 @@ def criteria_page(pack: Pack) -> str:
         lines += ["| Criterion | Requirement | Importance | Best evidence | Since |", "|---|---|---|---|---|"]
         for policy in members:
             link = f"[{policy.id}](../../policies/{policy.id.replace('.', '/')}.yaml)"
+            link += " (ours)" * policy.ours
             lines.append(
                 _row(link, policy.requirement, policy.importance, policy.best_evidence, policy.since)
             )

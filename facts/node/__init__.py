@@ -1,5 +1,7 @@
 """The facts of one machine."""
 
+from typing import Literal
+
 from clusteraudit.facts import needs
 from clusteraudit.facts.base import Facts, fact
 from clusteraudit.facts.health import NodeHealth
@@ -10,6 +12,9 @@ from clusteraudit.facts.node.gpu import Gpus
 from clusteraudit.facts.node.host import Host
 from clusteraudit.facts.node.mounts import NodeStorage
 from clusteraudit.facts.node.software import Software
+
+FAULTS = "node.faults"
+OUT_OF_SERVICE = "node.listing.out_of_service"
 
 
 class Listing(Facts):
@@ -23,8 +28,17 @@ class Listing(Facts):
     memory_mib: int | None = fact("Memory that the scheduler may hand out")
 
 
+class NodeFault(Facts):
+    kind: str | None = fact("The kind of fault")
+    part: str | None = fact("The part that has it")
+    severity: Literal["fatal", "degraded", "watch"] | None = fact("How bad it is")
+
+
 class Node(Facts):
     name: str | None = fact("The node's name in the inventory, else in the audit file")
+    faults: list[NodeFault] | None = fact(
+        "What the stock fault files find in the other facts; cut off where a reading is missing"
+    )
     listing: Listing | None = fact("The inventory's entry", need=needs.SLURM)
     gpu: Gpus | None = fact("GPUs and their driver")
     fabric: NodeFabric | None = fact("RDMA adapters and the path from GPU to fabric")

@@ -16,13 +16,14 @@ EXAMPLE = ROOT / "examples/our-rules"
 def test_the_stock_pack_is_the_catalogue():
     catalogue = yaml.safe_load(shared("criteria/catalogue.yaml").read_text())
     listed = json.loads(clusteraudit("policy", "list", "--json").stdout)
+    listed = [policy for policy in listed if not policy["ours"]]
     fields = "category", "importance", "best_evidence"
     due = {entry["id"]: (*(entry[name] for name in fields), entry["editions"][0]) for entry in catalogue}
     assert {policy["id"]: tuple(policy[name] for name in (*fields, "since")) for policy in listed} == due
 
 
 def test_every_stock_policy_is_complete_and_lies_where_its_id_says():
-    assert len(stock_pack().policies) == 222
+    assert sum(not policy.ours for policy in stock_pack().policies.values()) == 222
     for policy in stock_pack().policies.values():
         assert policy.message and policy.question and policy.remediation and policy.source, policy.id
         assert (STOCK / f"{policy.id.replace('.', '/')}.yaml").exists()

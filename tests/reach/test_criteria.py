@@ -15,7 +15,11 @@ STRONG = ("observed", "measured")
 RAW, BOTH, DOCUMENT, NOTHING = "raw", "raw with a document", "document", "nothing"
 PAGE = (ROOT / "docs" / "coverage.md").read_text(encoding="utf-8")
 LISTED = re.findall(r"^\| `([\w.-]+)` \| (.+?) \| (.+?) \| (.+?) \|$", PAGE, re.MULTILINE)
-POLICIES = {name: policy for name, policy in stock_pack().policies.items() if policy.best_evidence in STRONG}
+POLICIES = {
+    name: policy
+    for name, policy in stock_pack().policies.items()
+    if policy.best_evidence in STRONG and not policy.ours
+}
 EVERYTHING = {"schedulers": ["slurm", "kubernetes"], "fabric": "infiniband", "managed_database": True}
 
 
@@ -25,6 +29,7 @@ class Compiled:
     def __init__(self, names):
         packs = Packs(stock=stock_pack().model_copy(update={"policies": {n: POLICIES[n] for n in names}}))
         self.stock, self.own, self.rules = packs.stock, packs.own, cache(packs.rules)
+        self.fault_rules = cache(packs.fault_rules)
 
     def for_edition(self, edition):
         return self

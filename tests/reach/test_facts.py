@@ -31,8 +31,10 @@ NO_POLICIES = Packs(stock=Pack(tiers=stock_pack().tiers))
 
 @cache
 def read_by_policies():
-    paths = {path for rule in Packs(stock=stock_pack()).rules() for path in rule.paths}
-    return {path for path in paths if steps(path)[0] in Vocabulary.model_fields}
+    packs = Packs(stock=stock_pack())
+    paths = {path for rule in (*packs.rules(), *packs.fault_rules()) for path in rule.paths}
+    facts = {path for path in paths if steps(path)[0] in Vocabulary.model_fields}
+    return {path for path in facts if not path.startswith("node.faults")}  # The engine states those.
 
 
 def paths_in(path, value):

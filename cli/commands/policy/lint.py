@@ -21,7 +21,8 @@ def command(paths: tuple[Path, ...]) -> Exit:
     rules, problems = authored_rules(paths), 0
     for file, rule in rules:
         for problem in dict.fromkeys(lint(rule)):
-            say(f"{file.name}:{line_in(file, ('check',), problem.line)}: {problem.message}")
+            line = line_in(file, ("check",), problem.line) if "check" in file.data else file.line("when")
+            say(f"{file.name}:{line}: {problem.message}")
             problems += 1
     say(f"{len(rules)} policies, {problems} problems")
     return Exit.GATE_FAILED if problems else Exit.DONE

@@ -2,7 +2,7 @@ import click
 
 
 @click.command("schema")
-@click.argument("kind", type=click.Choice(["policy", "audit", "waivers", "result"]))
+@click.argument("kind", type=click.Choice(["policy", "fault", "audit", "waivers", "result"]))
 def command(kind: str) -> None:
     """Print the JSON Schema of a kind of file, for an editor."""
     import json
