@@ -64,11 +64,13 @@ def main() -> None:
 
 def _report(error: Exception) -> Exit:
     from clusteraudit.cli.terminal import note
-    from clusteraudit.evidence.errors import ClusterAuditError, VerificationError
+    from clusteraudit.evidence.errors import ClusterAuditError, IncompleteReplayError, VerificationError
 
     if isinstance(error, click.ClickException):
         error.show(usage := io.StringIO())  # it repeats the arguments, which may be anyone's file names
         code, message = Exit.BAD_INPUT, usage.getvalue().rstrip()
+    elif isinstance(error, IncompleteReplayError):
+        code, message = Exit.NOT_WHOLLY_REPLAYED, f"Authentic, but not replayed: {error}"
     elif isinstance(error, VerificationError):
         code, message = Exit.VERIFICATION_FAILED, f"Verification failed: {error}"
     elif isinstance(error, ClusterAuditError | OSError):

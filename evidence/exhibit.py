@@ -82,8 +82,32 @@ class Exhibit:
 
     def to_bytes(self) -> bytes:
         """One line of JSON, then each body followed by a newline: compact, and readable in a pager."""
-        records = [{**vars(record), "body": len(record.body)} for record in self.records]
-        header = canonical_json({**vars(self), "records": records, "format": FORMAT})
+        records = [
+            {
+                "name": record.name,
+                "request": record.request,
+                "body": len(record.body),
+                "host": record.host,
+                "time": record.time,
+                "status": record.status,
+                "failure": record.failure,
+                "error": record.error,
+                "binary": record.binary,
+            }
+            for record in self.records
+        ]
+        header = canonical_json(
+            {
+                "format": FORMAT,
+                "kind": self.kind,
+                "title": self.title,
+                "origin": self.origin,
+                "records": records,
+                "node": self.node,
+                "context": self.context,
+                "document": self.document,
+            }
+        )
         return b"\n".join([header, *(record.body for record in self.records), b""])
 
     @classmethod
@@ -96,9 +120,28 @@ class Exhibit:
             records = []
             for entry in header["records"]:
                 start, end = end + 1, end + 1 + entry["body"]
-                failure = Reason(entry["failure"]) if entry["failure"] else None
-                records.append(Record(**{**entry, "body": data[start:end], "failure": failure}))
-            return cls(**{**header, "origin": Origin(header["origin"]), "records": tuple(records)})
+                records.append(
+                    Record(
+                        name=entry["name"],
+                        request=entry["request"],
+                        body=data[start:end],
+                        host=entry["host"],
+                        time=entry["time"],
+                        status=entry["status"],
+                        failure=Reason(entry["failure"]) if entry["failure"] else None,
+                        error=entry["error"],
+                        binary=entry["binary"],
+                    )
+                )
+            return cls(
+                kind=header["kind"],
+                title=header["title"],
+                origin=Origin(header["origin"]),
+                records=tuple(records),
+                node=header["node"],
+                context=header["context"],
+                document=header["document"],
+            )
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"malformed evidence ({error})") from error
 

@@ -1,3 +1,3 @@
 """The release, as recorded in every bundle."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

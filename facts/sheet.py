@@ -175,7 +175,17 @@ class Sheet:
 
     def to_bytes(self) -> bytes:
         """JSON. What it states of the node that it is about comes last, a statement a line."""
-        fields = {name: value for name, value in vars(self).items() if name != "cites"}
+        fields: dict[str, Any] = {
+            "origin": self.origin,
+            "about": self.about,
+            "cluster_page": self.cluster_page,
+            "node_pages": self.node_pages,
+            "other_nodes_page": self.other_nodes_page,
+            "notices": self.notices,
+            "kind": self.kind,
+            "title": self.title,
+            "document": self.document,
+        }
         page = self.node_pages.get(self.about or "")
         if not (page and page["statements"]):
             return canonical_json(fields)
@@ -186,12 +196,20 @@ class Sheet:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         first, *lines = data.split(b"\n")
-        if not lines:
-            return cls(**from_json(first))
-        fields = from_json(first + lines.pop())
-        del fields["statements"]
-        fields["node_pages"][fields["about"]]["statements"] = list(map(_statement_on, lines))
-        return cls(**fields)
+        fields = from_json(first + (lines.pop() if lines else b""))
+        if "statements" in fields:
+            fields["node_pages"][fields["about"]]["statements"] = list(map(_statement_on, lines))
+        return cls(
+            origin=fields["origin"],
+            about=fields["about"],
+            cluster_page=fields["cluster_page"],
+            node_pages=fields["node_pages"],
+            other_nodes_page=fields["other_nodes_page"],
+            notices=fields["notices"],
+            kind=fields["kind"],
+            title=fields["title"],
+            document=fields["document"],
+        )
 
 
 @lru_cache(maxsize=512)  # most lines recur from node to node

@@ -5,17 +5,14 @@ from datetime import date
 from clusteraudit.engine.diff import Diff, diff
 from clusteraudit.engine.pack import Packs
 from clusteraudit.engine.result import Result
-from clusteraudit.pipeline.assess import assess
-from clusteraudit.pipeline.stored import StoredAudit, well_formed
+from clusteraudit.pipeline.stored import StoredAudit
 
 
 def changes_since(old: StoredAudit, new: Result, new_packs: Packs) -> Diff:
     """Judges the old facts again where the policies or the date differ, to see what they alone would do."""
 
     def judged_again(as_of: date) -> Result:
-        settings = old.settings.model_copy(update={"edition": new.edition, "as_of": as_of})
-        with well_formed("a fact sheet or policy"):
-            result = assess(settings, new_packs, old.outlines, old.sheet).result
+        result = old.judge(new_packs, edition=new.edition, as_of=as_of)
         hidden = {verdict.id for verdict in old.result.verdicts if verdict.withheld}
         return result.model_copy(update={"verdicts": [v for v in result.verdicts if v.id not in hidden]})
 

@@ -4,17 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from clusteraudit.collectors.extract import extract
 from clusteraudit.collectors.node.section import readers
 from clusteraudit.collectors.source import Run
 from clusteraudit.engine.pack import Packs
-from clusteraudit.engine.policy import Edition
 from clusteraudit.engine.result import Dossier, Provenance, Result
 from clusteraudit.engine.waivers import with_waivers
 from clusteraudit.evidence.bundle import BundleWriter
-from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit
 from clusteraudit.evidence.files import discard_unfinished
 from clusteraudit.evidence.keys import PrivateKey
@@ -28,7 +25,7 @@ from clusteraudit.pipeline.outline import Outline, outline
 from clusteraudit.pipeline.seal import Sealer
 from clusteraudit.pipeline.settings import AuditSettings
 from clusteraudit.pipeline.spool import Spool
-from clusteraudit.pipeline.stored import ExcerptReader, StoredAudit, excerpt_reader, well_formed
+from clusteraudit.pipeline.stored import ExcerptReader, excerpt_reader
 
 BUNDLE = "bundle.zip"
 _SPOOL = ".unfinished"
@@ -85,29 +82,6 @@ def run_audit(audit: Audit, directory: Path, options: Options) -> Finished:
     dossier = Dossier(result, packs, facts, _excerpts(result, spool), settings.audit_file, provenance)
     spool.remove()
     return Finished(dossier, bundle, any(each.has_facts for each in outlines))
-
-
-def rate_again(stored: StoredAudit, packs: Packs, edition: Edition | None, as_of: date | None) -> Dossier:
-    """Parse a bundle's raw evidence with this release, and judge it under other policies or another date."""
-    if any(item.startswith("evidence/") for item in stored.bundle.withheld):
-        # What is left could pass where the whole did not: the one failing node may be the one withheld.
-        raise InputError(
-            "a bundle with withheld evidence cannot be rated again", hint="Ask for the whole bundle."
-        )
-    changes = {"tool_version": VERSION, "edition": edition, "as_of": as_of}
-    settings = stored.settings.model_copy(update={name: value for name, value in changes.items() if value})
-    packs = packs.for_edition(settings.edition).as_sealed()
-    with TemporaryDirectory() as scratch:
-        spool = Spool(Path(scratch))
-        spool.create()
-        for exhibit in map(layout.exhibit_of, stored.bundle.names("evidence")):
-            with well_formed("an exhibit's name"):
-                item = layout.evidence_item(layout.exhibit_id(layout.exhibit_number(exhibit)))
-            spool.write(item, stored.bundle.read(item))
-        assessment = _judge(settings, packs, list(_parse(spool, _no_progress)), spool)
-        result, facts = assessment.result, assessment.cluster.data
-        provenance = replace(stored.provenance, rated_again=True)
-        return Dossier(result, packs, facts, _excerpts(result, spool), settings.audit_file, provenance)
 
 
 def _judge(settings: AuditSettings, packs: Packs, outlines: Sequence[Outline], spool: Spool) -> Assessment:

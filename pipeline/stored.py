@@ -2,70 +2,61 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from typing import Any
 
-from clusteraudit.engine.departures import departures
 from clusteraudit.engine.find_faults import FaultFinder, FaultTally
 from clusteraudit.engine.pack import Packs, stock_pack
 from clusteraudit.engine.result import Citation, Dossier, Excerpt, Provenance, Result, Waiver
+from clusteraudit.engine.stock import StockCheck, check_stock
+from clusteraudit.engine.template import listing
 from clusteraudit.engine.waivers import with_waivers
 from clusteraudit.evidence.bundle import Bundle
-from clusteraudit.evidence.errors import VerificationError
 from clusteraudit.evidence.exhibit import Exhibit
+from clusteraudit.evidence.files import canonical_json
+from clusteraudit.evidence.release import VERSION
 from clusteraudit.facts.known import Known
-from clusteraudit.facts.sheet import Sheet
-from clusteraudit.pipeline import layout, workers
-from clusteraudit.pipeline.assess import Assessment, assess, examined, gather
+from clusteraudit.pipeline import layout
+from clusteraudit.pipeline.assess import assess, examined, gather
 from clusteraudit.pipeline.fleet import Fleet
 from clusteraudit.pipeline.merge import Merge
-from clusteraudit.pipeline.outline import Outline, outline
+from clusteraudit.pipeline.replay import Replay, compare
 from clusteraudit.pipeline.roster import Member
 from clusteraudit.pipeline.settings import AuditSettings
+from clusteraudit.pipeline.sheets import Sheets, well_formed
 
 ExcerptReader = Callable[[Citation], Excerpt | None]
 
 
-@contextmanager
-def well_formed(what: str) -> Iterator[None]:
-    """A bundle's items match their digests, yet whoever sealed it may have put anything in them."""
-    try:
-        yield
-    except VerificationError:
-        raise
-    except Exception as error:
-        problem = " ".join(str(error).split())[:300]
-        raise VerificationError(f"{what} is malformed, or from a newer release: {problem}") from error
-
-
 class StoredAudit:
+    """Another release's facts and wording cannot be checked, so its evidence is parsed and judged again."""
+
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
         stock_pack()  # most of the bundle's expressions are the stock ones, whose trees this brings
         with well_formed(layout.SETTINGS):
             self.settings = AuditSettings.model_validate_json(bundle.read(layout.SETTINGS))
         with well_formed(layout.POLICIES):
-            self.packs = Packs.model_validate_json(bundle.read(layout.POLICIES))
+            self.packs = Packs.model_validate_json(policies := bundle.read(layout.POLICIES))
+            # Two JSON readers may take a key that is given twice differently.
+            if canonical_json(json.loads(policies)) != policies:
+                raise ValueError("it is not in canonical form")
         with well_formed("the result"):
-            self.result: Result = layout.join(self.read, bundle.manifest.by_name)
+            self.sealed: Result = layout.join(self.read, bundle.manifest.by_name)
+        self.is_of_this_release = self.settings.tool_version == VERSION
+        self.sheets = Sheets(bundle, parse_again=not self.is_of_this_release)
 
     def read(self, item: str) -> bytes | None:
         return None if item in self.bundle.withheld else self.bundle.read(item)
 
-    def sheet(self, exhibit: str) -> Sheet:
-        return Sheet.from_bytes(self.bundle.read(layout.facts_item(exhibit)))
-
-    @cached_property
-    def outlines(self) -> list[Outline]:
-        exhibits = [layout.exhibit_of(item) for item in self.bundle.names("facts")]
-        with well_formed("a fact sheet"):
-            return list(workers.each(lambda exhibit: outline(exhibit, self.sheet(exhibit)), exhibits))
+    @property
+    def withholds_evidence(self) -> bool:
+        return any(item.startswith(("evidence/", "facts/")) for item in self.bundle.withheld)
 
     @cached_property
     def gathered(self) -> tuple[Merge, Fleet]:
         with well_formed("a fact sheet"):
-            return gather(self.settings, self.packs, self.outlines, self.sheet)
+            return gather(self.settings, self.packs, self.sheets.outlines, self.sheets.read)
 
     @cached_property
     def _finder(self) -> FaultFinder:
@@ -75,16 +66,34 @@ class StoredAudit:
         return examined(member, self.gathered[1], self._finder, FaultTally())
 
     @cached_property
-    def departures(self) -> list[str]:
-        return departures(self.packs, self.settings.edition)
+    def stock(self) -> StockCheck:
+        return check_stock(self.bundle.read(layout.POLICIES), self.settings.edition)
 
     @property
     def provenance(self) -> Provenance:
         return Provenance(self.bundle.manifest_sha256, self.settings.collected_at)
 
-    def replay(self) -> Assessment:
+    def judge(self, packs: Packs, **changes: object) -> Result:
+        """Return what the evidence that is present gives under these policies and changes to the settings."""
+        settings = self.settings.model_copy(update=changes)
         with well_formed("a fact sheet or policy"):
-            return assess(self.settings, self.packs, self.outlines, self.sheet)
+            return assess(settings, packs, self.sheets.outlines, self.sheets.read).result
+
+    @cached_property
+    def replay(self) -> Replay:
+        replayed = self.judge(self.packs)
+        with well_formed("the result"):
+            return compare(self.bundle, self.sealed, replayed, self.packs.stock.tiers[self.settings.edition])
+
+    @cached_property
+    def result(self) -> Result:
+        """What reports show: the sealed statuses and tier, in today's words where those still follow."""
+        if self.is_of_this_release or self.replay.differences:
+            return self.sealed
+        parts = layout.split(self.replay.result)
+        return layout.join(
+            lambda item: None if item in self.bundle.withheld else canonical_json(parts[item]), parts
+        )
 
     def dossier(self) -> Dossier:
         facts = self.gathered[0].known.data
@@ -95,11 +104,23 @@ class StoredAudit:
                 else []
             )
             result = with_waivers(self.result, [Waiver.model_validate(waiver) for waiver in stored])
-        if self.departures:
-            warning = "Not a standard result: its policies are not this release's stock ones"
-            result.notices.insert(0, f"{warning} ({'; '.join(self.departures)}).")
+        result.notices[:0] = self._notices()
         excerpts = excerpt_reader(self.read)
         return Dossier(result, self.packs, facts, excerpts, self.settings.audit_file, self.provenance)
+
+    def _notices(self) -> Iterator[str]:
+        if self.stock.changes:
+            yield (
+                "Not a standard result: its policies are not the stock ones of any release "
+                f"({'; '.join(self.stock.changes)})."
+            )
+        elif self.stock.release != VERSION:
+            yield f"Judged by the stock policies as of {self.stock.release}; `rate` applies today's."
+        if not self.is_of_this_release and (differences := self.replay.differences):
+            yield (
+                f"Shown as release {self.settings.tool_version} sealed it. "
+                f"This release reads its evidence differently: {listing(differences, 3)}."
+            )
 
 
 def excerpt_reader(read: Callable[[str], bytes | None]) -> ExcerptReader:

@@ -36,17 +36,18 @@ def command(
     from clusteraudit.cli.terminal import print_summary
     from clusteraudit.engine.pack import load_packs
     from clusteraudit.evidence.errors import InputError
-    from clusteraudit.pipeline.run import BUNDLE, rate_again
+    from clusteraudit.pipeline.rate import rate_again
+    from clusteraudit.pipeline.run import BUNDLE
     from clusteraudit.reports.formats import render
     from clusteraudit.reports.outputs import write_outputs
 
     if output and (output / BUNDLE).exists():
         hint = "Name another directory, so that the reports beside a bundle stay its own."
         raise InputError("holds a bundle", output, hint=hint)
-    with open_audit(bundle) as stored:
-        packs = load_packs(paths).for_edition(edition or stored.settings.edition)
-        gating = Gating(packs, min_tier, require, baseline)
-        dossier = rate_again(stored, packs, edition, as_of.date() if as_of else None)
+    stored = click.get_current_context().with_resource(open_audit(bundle))
+    packs = load_packs(paths).for_edition(edition or stored.settings.edition)
+    gating = Gating(packs, min_tier, require, baseline)
+    dossier = rate_again(stored, packs, edition, as_of.date() if as_of else None)
     outcome = gating.apply(dossier)
     if output:
         write_outputs(dossier, output)

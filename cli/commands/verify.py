@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from clusteraudit.cli.exits import Exit
+from clusteraudit.evidence.release import VERSION
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -18,7 +19,7 @@ _FILE = click.Path(path_type=Path)
 @click.option(
     "--key", required=True, metavar="PUB", type=_FILE, help="The signer's public key, got separately."
 )
-@click.option("--require-stock", is_flag=True, help="Fail unless the policies are this release's stock ones.")
+@click.option("--require-stock", is_flag=True, help="Fail unless the policies are a release's stock ones.")
 @click.option("--max-age", metavar="DAYS", type=click.IntRange(0), help="Fail if the audit is older.")
 @click.option(
     "--tsa-roots", metavar="PEM", type=_FILE, help="Require a timestamp that chains to these roots."
@@ -52,7 +53,7 @@ def command(
         disclosures=disclosures,
     )
     outcome = "Verified" if checked.is_whole else "Authentic, but not wholly replayed"
-    say(f"{outcome}, under policies that are NOT the stock ones." if checked.departures else f"{outcome}.")
+    say(f"{outcome}, under policies that are NOT the stock ones." if checked.stock.changes else f"{outcome}.")
     for heading, text in (*_signature(checked), *_audit(checked), *_replay(checked)):
         say(f"  {heading:11}{line(text)}")
     say("A signature shows who sealed the evidence, not that the evidence is true.")
@@ -85,6 +86,9 @@ def _audit(checked: "Verification") -> "Iterator[tuple[str, str]]":
     if (days := (settings.collected_at.date() - settings.as_of).days) > 1:
         yield "Backdated", f"judged as of {days:,} days before its collection: what lapsed since still counts"
     yield "Tier", f"{three_tiers(result.tier)} (an independent estimate)"
+    if checked.stock.release != VERSION or checked.differences:
+        today = three_tiers(checked.today.tier) if checked.today else "not known, since evidence is withheld,"
+        yield "Tier today", f"{today} under the stock policies of {VERSION}"
     decided = [verdict for verdict in result.verdicts if verdict.status in ("pass", "fail") and verdict.basis]
     bases = Counter(f"{verdict.basis} ({verdict.origin})" for verdict in decided)
     yield "Decided", ", ".join(f"{count} {basis}" for basis, count in bases.most_common()) or "nothing"
@@ -100,10 +104,13 @@ def _audit(checked: "Verification") -> "Iterator[tuple[str, str]]":
     if result.fleet:
         expected = settings.profile.expected_nodes
         yield "Fleet", fleet_size(result) + (f"; the profile expects {expected:,}" if expected else "")
-    if checked.departures:
-        yield "Policies", f"NOT STOCK, so this is not a standard result: {'; '.join(checked.departures)}"
+    if checked.stock.changes:
+        yield "Policies", f"NOT STOCK, so this is not a standard result: {'; '.join(checked.stock.changes)}"
     else:
-        yield "Policies", "stock criteria, thresholds, reference data and tier model"
+        yield (
+            "Policies",
+            f"stock criteria, thresholds, reference data and tier model, as of {checked.stock.release}",
+        )
     if own := sum(verdict.custom for verdict in result.verdicts):
         yield "Own rules", f"{own}, with no say in the tier"
 

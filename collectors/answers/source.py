@@ -18,7 +18,7 @@ from clusteraudit.evidence.exhibit import Exhibit, Origin, Record
 from clusteraudit.evidence.files import read_file
 from clusteraudit.evidence.strict_yaml import load_yaml
 
-_NOT_POLICIES = ("reference", "tiers", "calibration")
+_NOT_POLICIES = ("faults", "reference", "tiers", "calibration")
 
 
 class AnswersSource(Source):

@@ -47,7 +47,7 @@ def test_the_python_api_gives_the_same(bundles):
     with Bundle.open(bundles[0]) as bundle:
         audit = StoredAudit(bundle)
         assert render_comparison([audit, bundles[1]], "text", Priorities()).decode() == text
-        assert audit.replay().result.verdict(GPUS) == audit.result.verdict(GPUS)
+        assert audit.replay.result.verdict(GPUS) == audit.result.verdict(GPUS)
 
 
 def test_the_next_questionnaire_leaves_out_what_is_answered(bundles, tmp_path):

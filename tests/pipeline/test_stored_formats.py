@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from clusteraudit.evidence.release import VERSION
 from tests.support import clusteraudit
 
 FORMATS = sorted((Path(__file__).parent / "bundles").iterdir())
@@ -17,10 +16,8 @@ def kept(request):
 
 
 def test_it_verifies(kept):
-    sealed_by = json.loads((kept / "headline.json").read_text())["tool_version"]
-    done = clusteraudit("verify", kept / "bundle.zip", "--key", kept / "signing.pub")
-    allowed = (0,) if sealed_by == VERSION else (0, 5)
-    assert done.returncode in allowed, f"if parsers or the engine changed, raise VERSION\n{done.stderr}"
+    done = clusteraudit("verify", kept / "bundle.zip", "--key", kept / "signing.pub", "--require-stock")
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_it_reports_what_was_sealed(kept):

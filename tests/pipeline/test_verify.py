@@ -12,13 +12,13 @@ import pytest
 
 import clusteraudit as api
 from clusteraudit.engine.result import Result
-from clusteraudit.evidence.bundle import Bundle, BundleWriter
+from clusteraudit.evidence.bundle import Bundle
 from clusteraudit.evidence.errors import IncompleteReplayError, VerificationError
-from clusteraudit.evidence.files import canonical_json
-from clusteraudit.evidence.keys import generate_keys, load_private_key, load_public_key
+from clusteraudit.evidence.keys import generate_keys, load_public_key
 from clusteraudit.evidence.redaction import redact
 from clusteraudit.pipeline.verify import _check_age, verify_bundle
 from tests.collectors.node.harness import capture_of
+from tests.pipeline.forging import edit_json, forge
 from tests.support import clusteraudit
 
 DRIVER = "security.gpu-driver-patched"
@@ -53,24 +53,8 @@ def rezipped(made, target, change):
     return target
 
 
-def resealed(made, target, edits, drop=(), predicate=None):
-    """What a dishonest holder of the signing key can make."""
-    with Bundle.open(made / "bundle.zip") as original, BundleWriter(target) as forged:
-        for item in original.manifest.items:
-            if item.name not in drop:
-                data = edits.get(item.name, bytes)(original.read(item.name))
-                sources = set(item.derived_from) - set(drop)
-                forged.add(item.name, data, item.role, sources, item.group, required=item.required)
-        forged.finish(original.manifest.predicate | (predicate or {}), load_private_key(made / "signing.key"))
-    return target
-
-
-def edit_json(change):
-    def edit(data):
-        change(document := json.loads(data))
-        return canonical_json(document)
-
-    return edit
+def resealed(made, target, edits, **changes):
+    return forge(made / "bundle.zip", made / "signing.key", target, edits, **changes)
 
 
 @edit_json

@@ -1,0 +1,12 @@
+import click
+
+
+@click.command("digests")
+def command() -> None:
+    """Print the digests by which the stock policies of each release are known, as JSON."""
+    import json
+
+    from clusteraudit.engine.stock import current_digests, released_digests
+    from clusteraudit.evidence.release import VERSION
+
+    click.echo(json.dumps({**released_digests(), VERSION: current_digests()}, indent=2))

@@ -1,0 +1,69 @@
+"""Tells the stock policies, of this release or an earlier one, from loosened or dropped ones."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple, get_args
+
+from clusteraudit.engine.pack import STOCK, Packs, stock_pack
+from clusteraudit.engine.policy import Edition
+from clusteraudit.engine.template import listing
+from clusteraudit.evidence.files import canonical_json
+from clusteraudit.evidence.release import VERSION
+
+_PARTS = {
+    "policies": "criteria",
+    "faults": "kinds of fault",
+    "tolerances": "tolerances",
+    "reference": "reference tables",
+    "tiers": "tier model",
+}
+
+
+class StockCheck(NamedTuple):
+    release: str | None  # the latest release whose stock policies these are
+    changes: list[str]  # if there is none: how they differ from this release's
+
+
+def check_stock(sealed_packs: bytes, edition: str) -> StockCheck:
+    """Goes by the sealed JSON, since loading it fills in the fields that later releases added."""
+    sealed = json.loads(sealed_packs)["stock"]
+    ours = _as_sealed(edition)
+    # Compared as bytes, because Python takes true for 1.
+    if _digest(sealed) == _digest(ours):
+        return StockCheck(VERSION, [])
+    for release, digests in reversed(released_digests().items()):
+        if digests.get(edition) == _digest(sealed):
+            return StockCheck(release, [])
+    return StockCheck(None, list(_changes(sealed, ours)) or ["they are written differently"])
+
+
+def released_digests() -> dict[str, dict[str, str]]:
+    """Return the digests of each earlier release's stock policies by edition, oldest release first."""
+    digests: dict[str, dict[str, str]] = json.loads((STOCK / "releases.json").read_bytes())
+    return digests
+
+
+def current_digests() -> dict[str, str]:
+    return {edition: _digest(_as_sealed(edition)) for edition in get_args(get_args(Edition)[0])}
+
+
+def _as_sealed(edition: str) -> Any:
+    return json.loads(Packs(stock=stock_pack().for_edition(edition)).to_bytes())["stock"]
+
+
+def _digest(pack: Any) -> str:
+    return hashlib.sha256(canonical_json(pack)).hexdigest()
+
+
+def _changes(theirs: Any, ours: Any) -> Iterator[str]:
+    for part, noun in _PARTS.items():
+        sealed, stock = theirs.get(part, {}), ours[part]
+        changed = {name for name in sealed.keys() & stock.keys() if sealed[name] != stock[name]}
+        for verb, names in (
+            ("changed", changed),
+            ("dropped", stock.keys() - sealed),
+            ("added", sealed.keys() - stock),
+        ):
+            if names:
+                yield f"{verb} {noun}: {listing(sorted(names), 4)}"
