@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, ClassVar
 
@@ -99,3 +100,21 @@ class Source(Settings, ABC):
         A failed call is a record with a `failure`. Raise InputError for a mistake that the user must mend,
         and SourceError when the far side cannot be read. Clean up in `finally`: Ctrl-C closes the generator.
         """
+
+
+class SavedOutputSource(Source):
+    """One saved file. It is read before any source runs, so that refusing it loses nothing."""
+
+    @abstractmethod
+    def read(self) -> Exhibit:
+        """Raise InputError if the file cannot be used."""
+
+    @cached_property
+    def exhibit(self) -> Exhibit:
+        return self.read()
+
+    def check_ready(self) -> None:
+        _ = self.exhibit
+
+    def collect(self, run: Run) -> Iterator[Exhibit]:
+        yield self.exhibit

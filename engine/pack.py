@@ -19,6 +19,7 @@ from clusteraudit.engine.tier_model import TierModel
 from clusteraudit.engine.typecheck import check_rule, declarations
 from clusteraudit.evidence.errors import InputError, suggest
 from clusteraudit.evidence.files import canonical_json
+from clusteraudit.evidence.folders import lies_within
 from clusteraudit.evidence.strict_yaml import YamlFile, load_model, load_yaml
 
 STOCK = Path(str(files("clusteraudit.policies")))
@@ -112,7 +113,7 @@ def _load_stock() -> tuple[Pack, dict[str, Node]]:
 
 
 def load_reference(paths: Sequence[Path]) -> dict[str, Any]:
-    tables = (table for path in paths for table in _yaml_files(path / "reference"))
+    tables = (table for path in paths for table in _yaml_files(path / "reference", path))
     files = {table.stem.replace("-", "_"): load_yaml(table) for table in tables}
     for file in files.values():
         file.validate(_Dating)
@@ -206,16 +207,23 @@ def _variant(policy: Policy) -> Policy:
     return policy.model_copy(update={"id": VARIANT_PREFIX + policy.id})
 
 
-def _yaml_files(directory: Path) -> list[Path]:
+def _yaml_files(directory: Path, pack: Path) -> list[Path]:
+    """A pack is sealed in the bundle and may be someone else's, so its links must not lead out of it."""
     found = (path for path in directory.rglob("*") if path.suffix.lower() in (".yaml", ".yml"))
-    return sorted(
+    files = sorted(
         p for p in found if not any(part.startswith(".") for part in p.relative_to(directory).parts)
     )
+    for path in files:
+        if pack != STOCK and not lies_within(path, pack):
+            raise InputError(f"is a link that leads out of {pack}", path, hint="Copy the file there.")
+    return files
 
 
 def _policy_files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in paths:
         if path.is_dir():
-            yield from (f for f in _yaml_files(path) if f.relative_to(path).parts[0] not in _DATA_DIRECTORIES)
+            yield from (
+                f for f in _yaml_files(path, path) if f.relative_to(path).parts[0] not in _DATA_DIRECTORIES
+            )
         else:
             yield path

@@ -1,5 +1,6 @@
 """The audit file: who is audited, from which sources, and by which policies."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -54,8 +55,14 @@ class Audit:
 
 def load_audit(path: Path) -> Audit:
     file = load_yaml(path)
-    context = {"base": path.absolute().parent}
+    if isinstance(file.data, dict) and file.data.get("sources", True) in (None, []):
+        hint = "Uncomment or add at least one under `sources`, such as `- {type: captures, path: captures/}`."
+        raise file.error("no source is named, so there is nothing to audit", "sources", hint=hint)
+    base = path.absolute().parent
+    context: dict[str, Any] = {"base": base}
     settings = file.validate(AuditFile, context=context)
+    documents = (entry.get("path") for entry in settings.sources if entry.get("type") == "document")
+    context["documents"] = [base / os.path.expanduser(name) for name in documents if isinstance(name, str)]
     sources = [_source(file, position, context) for position in range(len(settings.sources))]
     packs = load_packs(settings.policies)
     for criterion, values in (settings.params or {}).items():

@@ -31,4 +31,4 @@ def command(directory: Path) -> None:
         with atomic_write(path) as file:
             file.write(content)
         note(f"Wrote {path}.")
-    note(f"Edit the sources, then: clusteraudit run {quote(str(audit))} -o out")
+    note(f"Uncomment the sources that you have in {audit}, then: clusteraudit run {quote(str(audit))} -o out")

@@ -13,9 +13,9 @@ profile:
   # sharp: false
   # managed_database: false
 
-# Keep the sources that you have access to. One that fails costs only its own facts.
+# Uncomment the sources that you have access to. One that fails costs only its own facts.
 sources:
-  - {type: local}                                          # this machine: remove it unless it is a GPU node
+  # - {type: local}                                        # this machine, if it is one of the GPU nodes
   # - {type: ssh, hosts: "gpu[001-064]", ssh_config: ssh_config, sudo: true}
   # - {type: slurm, login: login1}
   # - {type: kubernetes, context: prod}

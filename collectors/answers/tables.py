@@ -6,7 +6,9 @@ import re
 import zipfile
 from dataclasses import dataclass
 
+from clusteraudit.collectors.answers import sheet_worker
 from clusteraudit.collectors.answers.columns import roles_of
+from clusteraudit.collectors.isolated import read_isolated
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.files import MIB, format_size
 from clusteraudit.evidence.scrub import scrub
@@ -16,6 +18,7 @@ from clusteraudit.evidence.yaml_nodes import Node, read_tree
 MAX_BYTES = 8 * MIB
 MAX_UNPACKED = 64 * MIB
 MAX_CELLS = 1_000_000
+TIME_LIMIT_S = 60.0
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = ",;\t|"
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)>')
@@ -75,25 +78,19 @@ def _tidy(rows: list[Row]) -> list[Row]:
 
 
 def _sheets(data: bytes, name: str) -> list[Table]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     try:
         if data.startswith(b"PK"):
             _check_size(data, name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        tables = []
-        for sheet in book.sheets_metadata:
-            if sheet.typ == SheetTypeEnum.WorkSheet:
-                grid = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                rows = [(number, [_spell(cell) for cell in cells]) for number, cells in enumerate(grid, 1)]
-                tables.append(Table(sheet.name, _tidy(rows), sheet.visible != SheetVisibleEnum.Visible))
-    except InputError:
-        raise
-    except Exception as error:  # a damaged archive fails in many ways
-        cause = error if isinstance(error, CalamineError) else "it is damaged or cut off"
+        reply = read_isolated(sheet_worker.__name__, data, MAX_CELLS, TIME_LIMIT_S, "the spreadsheet")
+    except InputError as error:
+        raise InputError(error.message, name, hint=error.hint) from None
+    except Exception:  # A damaged archive fails in many ways.
+        reply = None
+    if not reply or "problem" in reply:
+        cause = reply["problem"] if reply else "it is damaged or cut off, or has too many cells"
         hint = "Save it again as XLSX or CSV, with no password."
-        raise InputError(f"cannot be read as a spreadsheet: {cause}", name, hint=hint) from None
-    return tables
+        raise InputError(f"cannot be read as a spreadsheet: {cause}", name, hint=hint)
+    return [Table(title, _tidy(rows), hidden) for title, rows, hidden in reply["sheets"]]
 
 
 def _check_size(data: bytes, name: str) -> None:
@@ -111,10 +108,6 @@ def _check_size(data: bytes, name: str) -> None:
                         f"a sheet reaches {letters.decode()}{height}, past the limit of {MAX_CELLS:,} cells"
                     )
                     raise InputError(reach, name, hint="Delete the stray cells.")
-
-
-def _spell(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
 def _csv_rows(text: str, name: str) -> list[Row]:

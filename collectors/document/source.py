@@ -47,8 +47,8 @@ class DocumentSource(Source):
         return Plan([Step(f"read {self.path}", DOCUMENT_KINDS[self.kind][0])])
 
     def collect(self, run: Run) -> Iterator[Exhibit]:
-        data = read_file(self.path, MAX_BYTES)
         try:
+            data = read_file(self.path, MAX_BYTES)
             pages = read_pages(data)
         except InputError as error:
             raise SourceError(Reason.UNPARSABLE, str(error)) from None

@@ -1,6 +1,8 @@
 """Reads a drills file and the logs that it quotes."""
 
+import os
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal, Self
 
 from pydantic import PrivateAttr, model_validator
@@ -13,6 +15,7 @@ from clusteraudit.collectors.source import LocalPath, Plan, Run, Source, Step
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit, Origin, Record
 from clusteraudit.evidence.files import MIB, read_file
+from clusteraudit.evidence.folders import may_be_cited
 from clusteraudit.evidence.strict_yaml import load_yaml
 from clusteraudit.evidence.text import decode
 
@@ -29,9 +32,12 @@ class DrillsSource(Source):
         """So that a misquoted line shows before any cluster is contacted."""
         if entries := list(read_entries(load_yaml(self.path))):
             texts = self._log_texts(entries)
-            self._check(entries, {name: Log(name, text) for name, text in texts.items()})
+            quoted = self._check(entries, {name: Log(name, text) for name, text in texts.items()})
             lines = "\n".join(entry.model_dump_json(exclude_defaults=True) for entry in entries)
-            logs = (Record(LOG_PREFIX + name, name, text.encode()) for name, text in texts.items())
+            logs = (
+                Record(LOG_PREFIX + name, name, _only_lines(texts[name], numbers).encode())
+                for name, numbers in quoted.items()
+            )
             records = (Record(ENTRIES_RECORD, self.path.name, lines.encode()), *logs)
             self._exhibits = [Exhibit(DRILLS.name, self.label, Origin.SUPPLIED, records)]
         return self
@@ -57,28 +63,26 @@ class DrillsSource(Source):
 
     def _log_text(self, name: str, line: int) -> str:
         """Logs go into the bundle, so a file from a provider must not be able to name just any of ours."""
-        folder = self.path.parent.resolve()
-        try:
-            path = (folder / name).resolve()
-            is_log = path.is_relative_to(folder) and path.is_file()
-        except (OSError, ValueError, RuntimeError):
-            is_log = False
-        if not is_log:
-            hint = "Logs must lie in the drills file's directory or below it."
+        path = self.path.parent / name
+        if not (may_be_cited(path, self.path.parent) and os.path.isfile(path)):
+            hint = "Logs must lie in the drills file's directory or below it, and not be hidden."
             raise InputError(f"there is no log '{name}'", self.path, line, hint)
         data = read_file(path, MAX_LOG_BYTES)
         if data.startswith((b"%PDF", b"PK\x03\x04", b"\x1f\x8b")):
             raise InputError(f"{name} is not a text file", self.path, line, "Unpack it, or save it as text.")
         return decode(data)
 
-    def _check(self, entries: list[Entry], logs: dict[str, Log]) -> None:
-        """A trial that is entered twice would count twice."""
+    def _check(self, entries: list[Entry], logs: dict[str, Log]) -> dict[str, set[int]]:
+        """Gives the numbers of the quoted lines, by log. A trial that is entered twice would count twice."""
+        numbers: dict[str, set[int]] = {}
         first_lines: dict[tuple[str, ...], int] = {}
         for entry in entries:
             try:
                 borne = bear_out(entry, logs)
             except InputError as error:
                 raise InputError(error.message, self.path, error.line, error.hint) from None
+            for log, line in chain.from_iterable(borne.quotes.values()):
+                numbers.setdefault(log, set()).add(line.number)
             outcomes = [TIMED] if TIMED in borne.quotes else sorted(borne.quotes.keys() - CIRCUMSTANCES)
             quoted = [f"{each.number} {each.line}" for name in outcomes for _, each in borne.quotes[name]]
             named = [borne.values["name"]] if "name" in borne.values else []
@@ -88,6 +92,13 @@ class DrillsSource(Source):
                     message = f"this record {what} as the one on line {first_lines[key]}"
                     raise InputError(message, self.path, entry.line)
                 first_lines[key] = entry.line
+        return numbers
+
+
+def _only_lines(text: str, numbers: set[int]) -> str:
+    """The other lines are left blank, so that these keep their numbers."""
+    lines = text.split("\n")[: max(numbers)]
+    return "".join(f"{line}\n" if number in numbers else "\n" for number, line in enumerate(lines, 1))
 
 
 SOURCE = DrillsSource

@@ -1,6 +1,5 @@
 """Reads a saved walk of a shared fabric, and keeps only the tenant's host names."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field
@@ -10,14 +9,14 @@ from clusteraudit.collectors.fabric.ibnetdiscover import without_strangers
 from clusteraudit.collectors.fabric.kinds import IBNETDISCOVER
 from clusteraudit.collectors.hostlist import expand
 from clusteraudit.collectors.kind import FILE_RECORD
-from clusteraudit.collectors.source import LocalPath, Plan, Run, Source, Step
+from clusteraudit.collectors.source import LocalPath, Plan, SavedOutputSource, Step
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit, Origin, Record
 from clusteraudit.evidence.files import read_file
 from clusteraudit.evidence.text import decode
 
 
-class FabricSource(Source):
+class FabricSource(SavedOutputSource):
     type: Literal["fabric"] = "fabric"
     path: LocalPath = Field(description="The saved output of ibnetdiscover")
     nodes: str = Field(pattern=r"\w", description="The tenant's GPU nodes, such as gpu[001-064]")
@@ -29,7 +28,7 @@ class FabricSource(Source):
     def plan(self, active: bool) -> Plan:
         return Plan([Step(f"read {self.path}", IBNETDISCOVER.summary)])
 
-    def collect(self, run: Run) -> Iterator[Exhibit]:
+    def read(self) -> Exhibit:
         nodes = expand(self.nodes)
         text = without_strangers(decode(read_file(self.path)), nodes)
         try:
@@ -40,7 +39,7 @@ class FabricSource(Source):
             hint = "Give the names that stand before the adapters' in its descriptions."
             raise InputError(f"none of {self.nodes} is in it", self.path, hint=hint)
         record = Record(FILE_RECORD, self.path.name, text.encode())
-        yield Exhibit(IBNETDISCOVER.name, self.label, Origin.SUPPLIED, (record,), context={"nodes": nodes})
+        return Exhibit(IBNETDISCOVER.name, self.label, Origin.SUPPLIED, (record,), context={"nodes": nodes})
 
 
 SOURCE = FabricSource

@@ -1,6 +1,5 @@
 """Reads a saved output as evidence."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, Self
 
@@ -8,14 +7,14 @@ from pydantic import Field, field_validator, model_validator
 
 from clusteraudit.collectors.kind import FILE_RECORD
 from clusteraudit.collectors.registry import file_kind
-from clusteraudit.collectors.source import LocalPath, Plan, Run, Source, Step
+from clusteraudit.collectors.source import LocalPath, Plan, SavedOutputSource, Step
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit, Origin, Record
 from clusteraudit.evidence.files import read_file
 from clusteraudit.evidence.text import decode
 
 
-class FileSource(Source):
+class FileSource(SavedOutputSource):
     type: Literal["file"] = "file"
     kind: str = Field(description="What the file holds; `clusteraudit parse --list` names the kinds")
     path: LocalPath
@@ -46,7 +45,7 @@ class FileSource(Source):
     def plan(self, active: bool) -> Plan:
         return Plan([Step(f"read {self.path}", file_kind(self.kind).summary)])
 
-    def collect(self, run: Run) -> Iterator[Exhibit]:
+    def read(self) -> Exhibit:
         data = read_file(self.path)
         if data.startswith((b"%PDF", b"PK\x03\x04")):
             raise InputError("this is not a text file", self.path, hint="Add it as a `document` source.")
@@ -54,7 +53,7 @@ class FileSource(Source):
         # Stored as UTF-8, which is what the scrubber can search.
         body = file_kind(self.kind).mask(decode(data)).encode()
         record = Record(FILE_RECORD, self.path.name, body)
-        yield Exhibit(self.kind, self.label, Origin.SUPPLIED, (record,), self.node)
+        return Exhibit(self.kind, self.label, Origin.SUPPLIED, (record,), self.node)
 
 
 def parse_file(kind: str, path: Path) -> str:

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from xml.parsers import expat
 
 from clusteraudit.evidence.errors import InputError
@@ -37,15 +36,9 @@ def docx_text(data: bytes) -> str:
                     f"the Word file unpacks to more than the limit of {format_size(MAX_XML_BYTES)}"
                 )
             return "".join(_Reader().read(archive, name) for name in parts)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        expat.ExpatError,
-        EOFError,
-        RuntimeError,
-        ValueError,
-        LookupError,
-    ):
+    except InputError:
+        raise
+    except Exception:  # A damaged archive fails in many ways.
         raise InputError("the Word file is broken or cut off", hint="Ask for a fresh copy.") from None
 
 

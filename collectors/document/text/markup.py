@@ -4,6 +4,8 @@ import html
 import re
 from html.parser import HTMLParser
 
+from clusteraudit.evidence.errors import InputError
+
 _HTML = re.compile(r"\s*(?:<\?xml|<!doctype html|<html\b)", re.IGNORECASE)
 _HTML_FRAGMENT = re.compile(r"\s*<[a-z!][^<>]*>.*</\w+>\s*\Z", re.IGNORECASE | re.DOTALL)
 _UNSEEN = {"script", "style", "template", "noscript", "svg", "nav", "del", "s", "strike", "select"}
@@ -29,8 +31,11 @@ _ENTITY = re.compile(r"&#?\w{1,8};")
 def markup_text(text: str) -> str:
     if _HTML.match(text) or _HTML_FRAGMENT.match(text):
         reader = _HtmlReader()
-        reader.feed(text)
-        reader.close()
+        try:
+            reader.feed(text)
+            reader.close()
+        except (AssertionError, ValueError):  # The parser asserts on a malformed declaration.
+            raise InputError("the HTML is malformed", hint="Print it to PDF.") from None
         lines = (" ".join(line.split()) for line in "".join(reader.pieces).split("\n"))
         return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
     for pattern, replacement in _MARKDOWN:

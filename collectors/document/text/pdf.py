@@ -1,17 +1,12 @@
 """The text of a PDF, taken in a child process so that a hostile file cannot hang or exhaust the audit."""
 
-import json
-import subprocess
-import sys
-from pathlib import Path
-from typing import Any
-
+from clusteraudit.collectors.document.text import pdf_worker
+from clusteraudit.collectors.isolated import read_isolated
 from clusteraudit.evidence.errors import InputError
 
 MAX_PAGES = 1000
 TIME_LIMIT_S = 180.0
 
-_WORKER = Path(__file__).with_name("pdf_worker.py")
 _FEWEST_LETTERS_A_PAGE = 25
 RECOGNISE = "Run text recognition (OCR) on it, or ask for the original."
 _PROBLEMS = {
@@ -22,13 +17,8 @@ _PROBLEMS = {
 
 
 def pdf_pages(data: bytes) -> list[str]:
-    # -P keeps the worker's own directory off its import path.
-    command = [sys.executable, "-P", str(_WORKER), str(MAX_PAGES)]
-    try:
-        done = subprocess.run(command, input=data, capture_output=True, timeout=TIME_LIMIT_S)
-    except subprocess.TimeoutExpired:
-        raise InputError(f"the PDF was not read within the limit of {TIME_LIMIT_S:g} seconds") from None
-    reply: dict[str, Any] = json.loads(done.stdout) if done.returncode == 0 else {"problem": "broken"}
+    reply = read_isolated(pdf_worker.__name__, data, MAX_PAGES, TIME_LIMIT_S, "the PDF")
+    reply = reply or {"problem": "broken"}
     if "problem" in reply:
         message, hint = _PROBLEMS[reply["problem"]]
         raise InputError(message.format(pages=MAX_PAGES), hint=hint)

@@ -1,24 +1,12 @@
-"""The child process of `pdf`: a PDF on standard input, JSON on standard output."""
+"""Reads a PDF's pages. It runs in a child process."""
 
 import io
-import json
-import sys
-from contextlib import suppress
 from typing import Any
 
-_MEMORY_LIMIT = 2 << 30
 _MAX_CHARACTERS = 10_000_000
 
 
-def _limit_memory() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        with suppress(ValueError, OSError):  # macOS refuses
-            resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_LIMIT, _MEMORY_LIMIT))
-
-
-def _read(data: bytes, max_pages: int) -> dict[str, Any]:
+def read(data: bytes, max_pages: int) -> dict[str, Any]:
     from pypdf import PdfReader
 
     try:
@@ -36,8 +24,3 @@ def _read(data: bytes, max_pages: int) -> dict[str, Any]:
         if (size := size + len(pages[-1])) > _MAX_CHARACTERS:
             break  # the parent refuses text of this size
     return {"pages": pages} if pages else {"problem": "broken"}
-
-
-if __name__ == "__main__":
-    _limit_memory()
-    json.dump(_read(sys.stdin.buffer.read(), int(sys.argv[1])), sys.stdout)

@@ -81,3 +81,32 @@ def test_slurms_side_can_be_handed_over(tmp_path):
     result = audit_of(*CapturesSource(path=tmp_path / "slurm.txt").collect(Run(AS_OF)))
     assert status(result, "orchestration.slurm-topology") == "pass"
     assert result.verdict("orchestration.slurm-pyxis").nodes.unknown == ["gpu1", "gpu2"]
+
+
+PRIVATE = "our walk-away price\n"
+
+
+def test_nothing_of_another_file_is_stored_and_no_node_vanishes(tmp_path, capture):
+    (home := tmp_path / "captures").mkdir()
+    (tmp_path / "elsewhere.txt").write_text(capture.replace("é", PRIVATE))
+    (home / "gpu2.txt").symlink_to("../elsewhere.txt")
+    strays = ["call.txt", "notes-2026.txt", "notes.txt", "soc2.pdf"]
+    files = dict.fromkeys([*strays, "gpu3.txt", "dgx-4.txt"], PRIVATE)
+    files |= {"gpu1.txt": capture, "head.txt": "", "tail.txt": capture[60:], "twice.txt": capture * 2}
+    exhibits = collected(home, files)
+    assert not any(PRIVATE.strip().encode() in exhibit.to_bytes() for exhibit in exhibits.values())
+    result = audit_of(*exhibits.values())
+    assert {node.name for node in result.fleet.unread} >= {"gpu2", "gpu3", "dgx-4", "head", "tail", "twice"}
+    assert exhibits.keys() == {"gpu1", "gpu2", "gpu3", "dgx-4", "head", "tail", "twice", None}
+    assert any(", ".join(strays) in notice for notice in result.notices)
+
+
+def test_text_around_the_probes_output_is_not_stored(tmp_path, capture):
+    files = {
+        "a1": PRIVATE * 3 + capture.replace(" end one 0\n", f" end one 0\n{PRIVATE}") + PRIVATE,
+        "a2": capture.partition("é")[0] + f"^C\n{PRIVATE}",
+    }
+    whole, stopped = (exhibit.records[0] for exhibit in collected(tmp_path, files).values())
+    assert "walk-away" not in whole.text + stopped.text
+    assert parse_capture(whole.text)["one"] == parse_capture(files["a1"])["one"]
+    assert (whole.failure, stopped.failure) == (None, "cut off")
