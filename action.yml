@@ -19,7 +19,7 @@ inputs:
     description: Criteria that must pass, separated by white space; * matches any text
     default: ""
   baseline:
-    description: An earlier bundle. Fail if something has regressed since
+    description: An earlier bundle. Fail if something has regressed since. If it is the one in `output`, keep that whole directory between runs
     default: ""
   extras:
     description: Cloud SDKs to install, such as aws, or aws,oci, or all

@@ -1,8 +1,9 @@
 """The gate's options, which `run` and `rate` share."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import click
 
@@ -39,23 +40,41 @@ class Gating:
     """Checks its inputs at once, so that a typo does not surface only after a long collection."""
 
     def __init__(
-        self, packs: "Packs", min_tier: str | None, require: Sequence[str], baseline: Path | None
+        self, packs: "Packs", min_tier: str | None, require: Sequence[str], baseline: Path | None = None
     ) -> None:
-        from clusteraudit.cli.bundles import open_audit
         from clusteraudit.engine.gate import matching
         from clusteraudit.engine.tier_model import Tier
 
         self._min_tier = Tier(min_tier) if min_tier else None
         self._required = matching(require, packs.criteria())
-        # Held open: the run may replace this very file with its own bundle.
-        resources = click.get_current_context()
-        self._baseline = resources.with_resource(open_audit(baseline)) if baseline else None
+        self._resources = ExitStack()
+        self._baseline = None
+        if baseline:
+            from clusteraudit.cli.bundles import open_audit
 
-    def apply(self, dossier: "Dossier", waivers: Sequence["Waiver"] = ()) -> Exit:
+            self._baseline = self._resources.enter_context(open_audit(baseline))
+        # Whether the result would pass against the baseline even without waivers, which expire.
+        self.matches_baseline = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def apply(self, dossier: "Dossier", waivers: Sequence["Waiver"] = ()) -> None:
+        """Sets the result's `gate`, and closes the baseline, whose file the caller may now replace."""
         from clusteraudit.engine.gate import decide
         from clusteraudit.pipeline.changes import changes_since
 
         result = dossier.result
-        changes = changes_since(self._baseline, result, dossier.packs) if self._baseline else None
+        with self._resources:
+            changes = changes_since(self._baseline, result, dossier.packs) if self._baseline else None
         result.gate = decide(result, self._min_tier, self._required, changes, waivers)
-        return _EXITS[result.gate.status] if result.gate else Exit.DONE
+        verdicts = [verdict.model_copy(update={"waiver": None}) for verdict in result.verdicts]
+        strict = decide(result.model_copy(update={"verdicts": verdicts}), since_baseline=changes)
+        self.matches_baseline = not strict or strict.status == "passed"
+
+
+def exit_code(dossier: "Dossier") -> Exit:
+    return _EXITS[dossier.result.gate.status] if dossier.result.gate else Exit.DONE

@@ -26,10 +26,13 @@ class Output:
         self, path: Path | None, view: str | None, suffixes: Mapping[str, str], inputs: Iterable[Path]
     ) -> None:
         from clusteraudit.evidence.errors import InputError
+        from clusteraudit.reports.replacing import check_replaceable
 
         self._path = path = None if path == Path("-") else path
-        if path and path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
+        if path and path.is_file() and any(each.exists() and path.samefile(each) for each in inputs):
             raise InputError("is one of the inputs", path, hint="Write to another file.")
+        if path:
+            check_replaceable(path)
         self.format = view or (format_of(path, suffixes) if path else "text")
 
     @property
@@ -40,7 +43,10 @@ class Output:
     def write(self, content: bytes) -> None:
         from clusteraudit.evidence.errors import InputError
         from clusteraudit.evidence.files import atomic_write
+        from clusteraudit.reports.replacing import check_replaceable
 
+        if self._path:
+            check_replaceable(self._path)  # Something may have been saved there meanwhile.
         with atomic_write(self._path) if self._path else nullcontext(sys.stdout.buffer) as file:
             if self.format == "xlsx" and file.isatty():
                 raise InputError("a workbook cannot be shown in a terminal", hint="Add -o report.xlsx.")

@@ -1,4 +1,5 @@
 # A nightly self-assessment. Apply rbac.yaml and rbac-pods.yaml first, and set `image` to your build.
+# Results are readable by their owner alone, so fetch them from a pod that also runs as user 65534.
 ---
 apiVersion: v1
 kind: ConfigMap

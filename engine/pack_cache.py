@@ -32,7 +32,7 @@ def cached(load: Callable[[], Loaded]) -> Loaded:
             loaded: Loaded = pickle.load(file)
             return loaded
     loaded = load()
-    with suppress(InputError), atomic_write(path) as out:
+    with suppress(InputError), atomic_write(path, readers="usual") as out:
         out.write(stamp + pickle.dumps(loaded, pickle.HIGHEST_PROTOCOL))
     return loaded
 

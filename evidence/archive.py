@@ -13,7 +13,15 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from clusteraudit.evidence.errors import InputError, VerificationError
-from clusteraudit.evidence.files import MIB, StrPath, atomic_write, format_size, open_file
+from clusteraudit.evidence.files import (
+    MIB,
+    PRIVATE_FILE,
+    Readers,
+    StrPath,
+    atomic_write,
+    format_size,
+    open_file,
+)
 from clusteraudit.evidence.text import printable
 
 MAX_MEMBERS = 200_000
@@ -46,7 +54,7 @@ def quoted(name: str) -> str:
 
 
 @contextmanager
-def write_archive(path: StrPath) -> Iterator[AddMember]:
+def write_archive(path: StrPath, readers: Readers = "owner") -> Iterator[AddMember]:
     """Gives a function that adds a member. The file appears only if the block ends without error."""
 
     def add(name: str, data: bytes) -> None:
@@ -56,10 +64,10 @@ def write_archive(path: StrPath) -> Iterator[AddMember]:
             raise InputError(f"would hold more than the limit of {MAX_MEMBERS:,} files", path)
         entry = zipfile.ZipInfo(name)
         entry.create_system = 3
-        entry.external_attr = (stat.S_IFREG | 0o644) << 16
+        entry.external_attr = (stat.S_IFREG | PRIVATE_FILE) << 16
         archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
-    with atomic_write(path) as file:
+    with atomic_write(path, readers) as file:
         archive = zipfile.ZipFile(file, "w")
         try:
             yield add

@@ -1,11 +1,13 @@
 """Signing and countersigning a finished bundle."""
 
+import os
+
 from clusteraudit.evidence import manifest as layout
 from clusteraudit.evidence.archive import write_archive
 from clusteraudit.evidence.attestation import Attestation, Signer, check_signatures
 from clusteraudit.evidence.bundle import Bundle
 from clusteraudit.evidence.errors import InputError, VerificationError
-from clusteraudit.evidence.files import StrPath
+from clusteraudit.evidence.files import StrPath, open_file
 from clusteraudit.evidence.keys import PrivateKey, PublicKey, fingerprint, key_digest
 
 
@@ -15,6 +17,8 @@ def sign_bundle(path: StrPath, key: PrivateKey, timestamp_url: str | None = None
     A key that has already signed does not sign again, but its signature can gain a timestamp.
     """
     public_key = key.public_key()
+    with open_file(path) as file:
+        opened = os.fstat(file.fileno())
     with Bundle.open(path) as bundle:
         bundle.check_digests()
         attestations = {each.name: each for each in bundle.attestations}
@@ -29,9 +33,11 @@ def sign_bundle(path: StrPath, key: PrivateKey, timestamp_url: str | None = None
             ours = ours.with_timestamp(request_timestamp(timestamp_url, ours.signature))
         attestations[ours.name] = ours
         if ours is not earlier:
-            with write_archive(path) as write:
+            with write_archive(path, readers="unchanged") as write:
                 bundle.copy_to(write, bundle.withheld, attestations.values())
                 bundle.close()  # Windows cannot replace a file that is open.
+                if not os.path.samestat(opened, os.stat(path)):
+                    raise InputError("was replaced while it was being signed", path, hint="Sign it again.")
         return check_signatures(list(attestations.values()), bundle.manifest_bytes, public_key)
 
 

@@ -100,9 +100,19 @@ def _prepare(sources: Sequence[Source], run: Run, spool: Spool, resume: bool) ->
     return last
 
 
+def holds_collected(spool: Spool) -> bool:
+    """Whether an interrupted run left evidence that it had fetched itself, which may not be had again."""
+    exhibits = (_whole_exhibit(spool.read(layout.evidence_item(name))) for name in spool.exhibits())
+    return any(exhibit and exhibit.origin is Origin.COLLECTED for exhibit in exhibits)
+
+
 def _finished_capture(data: bytes) -> Exhibit | None:
+    exhibit = _whole_exhibit(data)
+    return exhibit if exhibit and _probed_node(exhibit) else None
+
+
+def _whole_exhibit(data: bytes) -> Exhibit | None:
     try:
-        exhibit = Exhibit.from_bytes(data)
+        return Exhibit.from_bytes(data)
     except InputError:  # lost in a power cut
         return None
-    return exhibit if _probed_node(exhibit) else None

@@ -27,9 +27,6 @@ from clusteraudit.pipeline.settings import AuditSettings
 from clusteraudit.pipeline.spool import Spool
 from clusteraudit.pipeline.stored import ExcerptReader, excerpt_reader
 
-BUNDLE = "bundle.zip"
-_SPOOL = ".unfinished"
-
 
 def _no_progress(doing: str, done: int, total: int) -> None:
     """For callers that show none."""
@@ -51,8 +48,8 @@ class Finished:
     read_anything: bool
 
 
-def run_audit(audit: Audit, directory: Path, options: Options) -> Finished:
-    """Writes the bundle in the directory. If interrupted, leaves the captures there for `resume`."""
+def run_audit(audit: Audit, workspace: Path, options: Options) -> Finished:
+    """Seals a bundle in the workspace, which the caller then removes. Until then it serves `resume`."""
     started = datetime.now(UTC).replace(microsecond=0)
     settings = AuditSettings(
         tool_version=VERSION,
@@ -64,7 +61,7 @@ def run_audit(audit: Audit, directory: Path, options: Options) -> Finished:
         audit_file=_portable_name(audit.path),
     )
     packs = audit.packs.for_edition(audit.edition).as_sealed()
-    spool, bundle = Spool(directory / _SPOOL), directory / BUNDLE
+    spool, bundle = Spool(workspace), workspace / "bundle.zip"
     discard_unfinished(bundle)
     run = Run(settings.as_of, audit.provider, options.active)
     collect(audit.sources, run, spool, options.progress, options.resume)
@@ -80,7 +77,6 @@ def run_audit(audit: Audit, directory: Path, options: Options) -> Finished:
     result = with_waivers(assessment.result, audit.waivers)
     facts, provenance = assessment.cluster.data, Provenance(digest, started)
     dossier = Dossier(result, packs, facts, _excerpts(result, spool), settings.audit_file, provenance)
-    spool.remove()
     return Finished(dossier, bundle, any(each.has_facts for each in outlines))
 
 

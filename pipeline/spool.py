@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from clusteraudit.evidence.files import writing
+from clusteraudit.evidence.files import PRIVATE_DIRECTORY, private_opener, writing
 
 
 class Spool:
@@ -15,15 +15,15 @@ class Spool:
 
     def create(self) -> None:
         with writing(self._directory.parent):
-            self._directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._directory.mkdir(PRIVATE_DIRECTORY, parents=True, exist_ok=True)
             for part in "evidence", "facts":
-                (self._directory / part).mkdir(exist_ok=True)
+                (self._directory / part).mkdir(PRIVATE_DIRECTORY, exist_ok=True)
 
     # With plain strings, since pathlib costs as much as the reading and writing.
     def write(self, name: str, data: bytes) -> None:
         unfinished = f"{self._directory}/.{name.replace('/', '-')}"
         with writing(self._directory.parent):
-            with open(unfinished, "wb") as file:
+            with open(unfinished, "wb", opener=private_opener) as file:
                 file.write(data)
             os.replace(unfinished, f"{self._directory}/{name}")
 

@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,24 +22,34 @@ def command(output: Path) -> None:
     """Audit six fictional providers from saved evidence, with no cluster."""
     from importlib.resources import files
 
+    from clusteraudit.cli.auditing import audit_into
     from clusteraudit.cli.comparing import render_comparison
     from clusteraudit.cli.terminal import note
-    from clusteraudit.evidence.files import atomic_write
+    from clusteraudit.evidence.files import holds_data
+    from clusteraudit.evidence.keys import load_public_key
     from clusteraudit.pipeline.audit_file import load_audit
-    from clusteraudit.pipeline.run import Options, run_audit
-    from clusteraudit.reports.outputs import write_outputs
+    from clusteraudit.pipeline.run import Options
+    from clusteraudit.reports.directory import claim
+    from clusteraudit.reports.replacing import check_replaceable, write_report
 
-    options = Options(_throwaway_key(output / PUBLIC_KEY), AS_OF)
-    results, bundles = {}, []
-    for path in sorted(Path(str(files("clusteraudit.examples"))).glob("providers/*/audit.yaml")):
-        name = path.parent.name
-        note(f"auditing {name} ...")
-        finished = run_audit(load_audit(path), output / name, options)
-        write_outputs(finished.dossier, output / name)
-        results[name] = finished.dossier.result
-        bundles.append(finished.bundle)
-    with atomic_write(output / "comparison.html") as file:
-        file.write(render_comparison(bundles))
+    paths = sorted(Path(str(files("clusteraudit.examples"))).glob("providers/*/audit.yaml"))
+    comparison, public_key, results = output / "comparison.html", output / PUBLIC_KEY, {}
+    with ExitStack() as locks:
+        top = locks.enter_context(claim(output, reports=False))
+        check_replaceable(comparison)
+        if holds_data(public_key):
+            load_public_key(public_key)  # It refuses anything else that has this name.
+        directories = {path: locks.enter_context(claim(output / path.parent.name)) for path in paths}
+        top.retire([comparison])
+        for directory in directories.values():
+            directory.begin()
+        top.keep(public_key)  # The earlier bundles cannot be verified without it.
+        options = Options(_throwaway_key(public_key), AS_OF)
+        for path, directory in directories.items():
+            note(f"auditing {path.parent.name} ...")
+            finished = audit_into(directory, load_audit(path), options)
+            results[path.parent.name] = finished.dossier.result
+        write_report(comparison, render_comparison(each.bundle for each in directories.values()))
     _print_table(results)
     _print_next_steps(output)
 
@@ -51,7 +62,7 @@ def _throwaway_key(public_path: Path) -> "PrivateKey":
 
     with TemporaryDirectory() as directory:
         private, public = generate_keys(directory)
-        with atomic_write(public_path) as file:
+        with atomic_write(public_path, readers="usual") as file:
             file.write(public.read_bytes())
         return load_private_key(private)
 

@@ -28,7 +28,7 @@ def command(directory: Path) -> None:
         if path.exists():
             note(f"Kept {path}, which already exists.")
             continue
-        with atomic_write(path) as file:
+        with atomic_write(path, readers="usual") as file:
             file.write(content)
         note(f"Wrote {path}.")
     note(f"Uncomment the sources that you have in {audit}, then: clusteraudit run {quote(str(audit))} -o out")

@@ -15,12 +15,12 @@ def command(bundle: Path | None, output: Path, edition: str | None) -> None:
     from clusteraudit.cli.terminal import note
     from clusteraudit.engine.pack import load_packs
     from clusteraudit.evidence.errors import InputError
-    from clusteraudit.evidence.files import atomic_write
+    from clusteraudit.evidence.files import atomic_write, holds_data
     from clusteraudit.reports.questionnaire import for_edition, for_result
 
     if bundle and edition:
         raise click.UsageError("A bundle has its own edition: leave out --edition.")
-    if output.is_file() and output.stat().st_size:
+    if holds_data(output):
         raise InputError("already exists, and may hold answers", output, hint="Choose another name.")
     if bundle:
         with open_audit(bundle) as audit:

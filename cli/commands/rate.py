@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -5,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from clusteraudit.cli.exits import Exit
-from clusteraudit.cli.gating import Gating, gate_options
+from clusteraudit.cli.gating import Gating, exit_code, gate_options
 from clusteraudit.cli.options import as_of_option, edition_option, output_directory, own_policies
 
 if TYPE_CHECKING:
@@ -37,22 +38,24 @@ def command(
     from clusteraudit.engine.pack import load_packs
     from clusteraudit.evidence.errors import InputError
     from clusteraudit.pipeline.rate import rate_again
-    from clusteraudit.pipeline.run import BUNDLE
+    from clusteraudit.reports.directory import claim
     from clusteraudit.reports.formats import render
-    from clusteraudit.reports.outputs import write_outputs
 
-    if output and (output / BUNDLE).exists():
-        hint = "Name another directory, so that the reports beside a bundle stay its own."
-        raise InputError("holds a bundle", output, hint=hint)
     stored = click.get_current_context().with_resource(open_audit(bundle))
-    packs = load_packs(paths).for_edition(edition or stored.settings.edition)
-    gating = Gating(packs, min_tier, require, baseline)
-    dossier = rate_again(stored, packs, edition, as_of.date() if as_of else None)
-    outcome = gating.apply(dossier)
-    if output:
-        write_outputs(dossier, output)
+    with claim(output) if output else nullcontext() as directory:
+        if directory and directory.bundle.exists():
+            hint = "Name another directory, so that the reports beside a bundle stay its own."
+            raise InputError("holds a bundle", output, hint=hint)
+        packs = load_packs(paths).for_edition(edition or stored.settings.edition)
+        with Gating(packs, min_tier, require, baseline) as gating:
+            if directory:
+                directory.retire(directory.reports)
+            dossier = rate_again(stored, packs, edition, as_of.date() if as_of else None)
+            gating.apply(dossier)
+        if directory:
+            directory.write_reports(dossier)
     if as_json:
         click.echo(render(dossier, "json"), nl=False)
     else:
         print_summary(dossier)
-    return outcome
+    return exit_code(dossier)

@@ -24,13 +24,13 @@ def command(
     """Copy a bundle without some of its evidence.
 
     Every fact, quote and reason drawn from that evidence goes too. Signatures stay valid.
+    `--withhold nodes` takes out all that names a host.
     """
-    from shlex import quote
-
     from clusteraudit.cli.terminal import note, say
     from clusteraudit.evidence.errors import InputError
+    from clusteraudit.evidence.files import is_stream
     from clusteraudit.evidence.redaction import UnknownItemError, redact
-    from clusteraudit.pipeline.layout import NODES_GROUP
+    from clusteraudit.pipeline.hosts import with_host_items
 
     if show_all:
         say(_choices(bundle, collapse=False))
@@ -41,17 +41,13 @@ def command(
             raise UnknownItemError("name what to withhold with --withhold ID")
         if output is None:
             raise click.UsageError("Missing option '-o' / '--output': redact never works in place.")
-        taken = redact(bundle, words, output, disclosure)
+        taken = redact(bundle, words, output, disclosure, with_host_items)
     except UnknownItemError as error:
         raise InputError(f"{error.message}.\n{_choices(bundle, collapse=True)}") from None
-    say(f"Wrote {output}. Items newly withheld, with those derived from them: {len(taken):,}")
+    tell = note if any(is_stream(path) for path in (output, disclosure) if path) else say
+    tell(f"Wrote {output}. Items newly withheld, with those derived from them: {len(taken):,}")
     if disclosure:
-        say(f"Wrote {disclosure}, which holds them. Keep it as private as the original bundle.")
-    if NODES_GROUP in words:
-        note(
-            "Other evidence, such as Slurm's or a benchmark's, may still name hosts. "
-            f"See what is left: clusteraudit redact {quote(str(output))} --list"
-        )
+        tell(f"Wrote {disclosure}, which holds them. Keep it as private as the original bundle.")
 
 
 def _choices(path: Path, collapse: bool) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from clusteraudit.cli.exits import Exit
-from clusteraudit.cli.gating import Gating, gate_options
+from clusteraudit.cli.gating import exit_code, gate_options
 from clusteraudit.cli.options import as_of_option, output_directory
 from clusteraudit.cli.target import load_target, target_parameters
 
@@ -32,31 +32,29 @@ def command(
     """Collect evidence, judge it, and seal it in a bundle."""
     import signal
 
+    from clusteraudit.cli.auditing import audit_into
     from clusteraudit.cli.progress import show_progress
     from clusteraudit.cli.terminal import note, print_summary
+    from clusteraudit.engine.tier_model import Tier
     from clusteraudit.evidence.keys import load_private_key
-    from clusteraudit.pipeline.run import BUNDLE, Options, run_audit
-    from clusteraudit.reports.outputs import write_outputs
+    from clusteraudit.pipeline.run import Options
+    from clusteraudit.reports.directory import claim
 
     audit = load_target(**target)
     signing_key = load_private_key(key) if key else None
-    packs = audit.packs.for_edition(audit.edition)
-    gating = Gating(packs, min_tier or audit.gate.min_tier, [*audit.gate.require, *require], baseline)
-    if (output / BUNDLE).is_file():
-        note(f"{output / BUNDLE} is there already, and will be replaced once this audit is sealed.")
+    gate = audit.gate
+    gate.min_tier, gate.require = Tier(min_tier) if min_tier else gate.min_tier, [*gate.require, *require]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a cancelled CI job also cleans up
-    with show_progress() as progress:
+    with claim(output) as directory, show_progress() as progress:
         options = Options(signing_key, as_of.date() if as_of else None, active, resume, progress)
-        finished = run_audit(audit, output, options)
-    outcome = gating.apply(finished.dossier, audit.waivers)
-    written = [finished.bundle, *write_outputs(finished.dossier, output)]
+        finished = audit_into(directory, audit, options, baseline, note)
     print_summary(finished.dossier)
-    note(f"Wrote {', '.join(map(str, written))}.")
-    if outcome != Exit.DONE and baseline and baseline.exists() and baseline.samefile(finished.bundle):
+    note(f"Wrote {', '.join(map(str, [finished.bundle, *directory.reports]))}.")
+    if baseline and directory.is_its_bundle(baseline) and directory.held_baseline.exists():
         note(
-            "This run replaced its baseline, so the next will not see these changes. "
-            "Keep the baseline outside the output directory."
+            f"The baseline stays as it was, in {directory.held_baseline}. "
+            "Delete that file to accept this run as the new baseline."
         )
     if not key:
         note("The bundle is not signed: use --key, or `clusteraudit sign`.")
-    return outcome if finished.read_anything else Exit.UNDECIDED
+    return exit_code(finished.dossier) if finished.read_anything else Exit.UNDECIDED

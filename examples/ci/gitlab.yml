@@ -7,7 +7,8 @@ cluster-audit:
   script:
     - code=0
     - clusteraudit run audit.yaml -o out --key "$SIGNING_KEY" --baseline baseline/bundle.zip || code=$?
-    - if [ -f out/bundle.zip ]; then clusteraudit report out/bundle.zip --format junit -o out/junit.xml; fi
+    # Only a run that ended leaves result.json; bundle.zip may be an earlier run's.
+    - if [ -f out/result.json ] && [ $code != 2 ]; then clusteraudit report out/bundle.zip --format junit -o out/junit.xml; fi
     - exit $code
   allow_failure:
     exit_codes: [3] # undecided shows as a warning; remove this to make it block

@@ -25,26 +25,23 @@ def audit(
 ) -> Result:
     """Run an audit file. With `output`, also leave the bundle, result.json and report.html in that directory.
 
-    Raises `clusteraudit.evidence.errors.InputError` for a file that cannot be used.
+    Raises `clusteraudit.evidence.errors.InputError` for a file that cannot be used, or an `output` that
+    another audit is using.
     """
     from pathlib import Path
-    from tempfile import TemporaryDirectory
 
-    from clusteraudit.engine.gate import decide, matching
+    from clusteraudit.cli.auditing import audit_into, audit_without_files
     from clusteraudit.evidence.keys import load_private_key
     from clusteraudit.pipeline.audit_file import load_audit
-    from clusteraudit.pipeline.run import Options, run_audit
-    from clusteraudit.reports.outputs import write_outputs
+    from clusteraudit.pipeline.run import Options
+    from clusteraudit.reports.directory import claim
 
     options = Options(load_private_key(key) if key else None, as_of, active)
     plan = load_audit(Path(path))
-    with TemporaryDirectory() as scratch:
-        dossier = run_audit(plan, Path(output or scratch), options).dossier
-    required = matching(plan.gate.require, dossier.packs.criteria())  # `load_audit` has checked them
-    dossier.result.gate = decide(dossier.result, plan.gate.min_tier, required)
-    if output:
-        write_outputs(dossier, Path(output))
-    return dossier.result
+    if not output:
+        return audit_without_files(plan, options).dossier.result
+    with claim(Path(output)) as directory:
+        return audit_into(directory, plan, options).dossier.result
 
 
 def verify(

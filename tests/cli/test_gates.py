@@ -69,22 +69,6 @@ def test_a_regression_fails_and_is_a_change_of_system(baseline, tmp_path):
     assert run(tmp_path, "--baseline", "out/bundle.zip")[0] == 0
 
 
-def test_a_failed_run_says_when_it_replaced_its_baseline(baseline, tmp_path):
-    (site(tmp_path, a="good", b="old") / "out").mkdir()
-    shutil.copy(baseline, tmp_path / "out")
-    command = ("run", "audit.yaml", "-o", "out", "--as-of", "2026-12-01", "--baseline")
-    for against, warned in [("out/bundle.zip", True), (baseline, False)]:
-        done = clusteraudit(*command, against, cwd=tmp_path)
-        assert (done.returncode, "replaced its baseline" in done.stderr) == (1, warned)
-
-
-def test_a_run_says_that_it_will_replace_a_bundle_before_it_reads_anything(tmp_path):
-    site(tmp_path, a="good")
-    first, second = (clusteraudit("run", "audit.yaml", "-o", "out", cwd=tmp_path).stderr for _ in range(2))
-    assert "replaced" not in first
-    assert second.startswith("out/bundle.zip is there already, and will be replaced")
-
-
 def test_lost_visibility_is_undecided(baseline, tmp_path):
     assert run(site(tmp_path, a="good", b="cut"), "--baseline", baseline)[0] == 3
     assert set(causes(baseline, tmp_path).values()) == {"lost visibility"}

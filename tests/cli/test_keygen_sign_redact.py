@@ -34,12 +34,6 @@ def test_keygen_sign_and_redact(monkeypatch):
     assert (again.returncode, "never overwritten" in again.stderr) == (2, True)
 
 
-@pytest.mark.parametrize(("word", "warned"), [("nodes", True), ("e000003", False)])
-def test_withholding_the_nodes_says_that_hosts_may_be_named_elsewhere(word, warned):
-    done = clusteraudit("redact", "bundle.zip", "--withhold", word, "-o", "r.zip")
-    assert (done.returncode, "may still name hosts" in done.stderr) == (0, warned)
-
-
 def test_encrypt_needs_a_passphrase():
     done = clusteraudit("keygen", "-o", "keys", "--encrypt", input="")
     assert (done.returncode, PASSPHRASE_VARIABLE in done.stderr, os.path.exists("keys")) == (2, True, False)

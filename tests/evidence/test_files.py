@@ -16,16 +16,16 @@ def test_reading_names_the_cause(tmp_path):
             read_file(tmp_path / name, limit=4)
 
 
-def test_a_new_file_has_ordinary_permissions(tmp_path):
+def test_a_file_for_everyone_has_ordinary_permissions(tmp_path):
     (tmp_path / "ordinary").touch()
-    with atomic_write(tmp_path / "new" / "file") as file:
+    with atomic_write(tmp_path / "new" / "file", readers="usual") as file:
         file.write(b"new")
     assert (tmp_path / "new" / "file").read_bytes() == b"new"
     assert (tmp_path / "new" / "file").stat().st_mode == (tmp_path / "ordinary").stat().st_mode
 
 
-def test_replacing_keeps_links_and_permissions(tmp_path):
-    (tmp_path / "file").touch(0o600)
+def test_replacing_keeps_links_and_makes_the_file_private(tmp_path):
+    (tmp_path / "file").touch(0o644)
     (tmp_path / "link").symlink_to("file")
     with atomic_write(tmp_path / "link") as file:
         file.write(b"new")

@@ -23,9 +23,9 @@ def out(tmp_path_factory):
     """Holds what an earlier run and the user left there."""
     directory = tmp_path_factory.mktemp("demo") / "with a space"
     (directory / "nutmeg").mkdir(parents=True)
-    for name in "demo.pub", "comparison.html", "nutmeg/bundle.zip", "nutmeg/report.html":
-        (directory / name).write_text("from an earlier run")
+    (directory / "nutmeg/bundle.zip").write_text("from an earlier run")
     invoke("keygen", "-o", directory)
+    (directory / "demo.pub").write_bytes((directory / "signing.pub").read_bytes())
     return directory
 
 

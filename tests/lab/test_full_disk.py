@@ -38,7 +38,12 @@ def test_it_says_so_and_resumes(disk, free_kib):
     assert done.returncode == 2
     assert "no space left" in done.stderr
     assert (disk / "out/bundle.zip").read_bytes() == b"an earlier bundle"
-    assert {path.name for path in (disk / "out").iterdir()} <= {"bundle.zip", ".unfinished"}
+    assert {path.name for path in (disk / "out").iterdir()} <= {
+        "bundle.zip",
+        ".unfinished",
+        ".clusteraudit.lock",
+        "earlier",
+    }
 
     (disk / "ballast").unlink()
     assert clusteraudit(*RUN, "--resume", cwd=home).returncode == 0

@@ -11,7 +11,7 @@ import time
 import pytest
 
 from tests.collectors.node.harness import capture_of
-from tests.support import clusteraudit
+from tests.support import COMMAND, clusteraudit, invoke
 
 # Stands in for OpenSSH: prints a saved capture, and hangs on gpu3 until it is let go.
 SSH = """#!/bin/sh
@@ -35,14 +35,18 @@ def site(tmp_path):
     }
 
 
+def wait_for_two_captures(home):
+    deadline = time.monotonic() + 60
+    while len(list(home.glob("out/.unfinished/evidence/e*"))) < 2 or not (home / "hanging").exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_resume_keeps_the_finished_captures(site, interruption):
     home, arguments = site["cwd"], ["run", "--ssh", "gpu[1-3]", "-o", "out"]
     with subprocess.Popen([sys.executable, "-m", "clusteraudit", *arguments], **site) as audit:
-        deadline = time.monotonic() + 60
-        while len(list(home.glob("out/.unfinished/evidence/e*"))) < 2 or not (home / "hanging").exists():
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
+        wait_for_two_captures(home)
         audit.send_signal(interruption)
     hanging = int((home / "hanging").read_text())
     if interruption == signal.SIGKILL:
@@ -63,10 +67,38 @@ def test_resume_keeps_the_finished_captures(site, interruption):
     fleet = json.loads((home / "out/result.json").read_text())["fleet"]
     assert (fleet["nodes"], fleet["unread"]) == (3, [])
     assert sorted(path.name for path in (home / "out").iterdir()) == [
+        ".clusteraudit.lock",
         "bundle.zip",
+        "earlier",
         "report.html",
         "result.json",
     ]
+
+
+def test_a_second_run_is_refused_and_a_fresh_one_keeps_what_a_killed_one_had_fetched(site):
+    home, out = site["cwd"], site["cwd"] / "out"
+    assert clusteraudit("run", "--ssh", "gpu1", "-o", "out", **site).returncode == 0
+    invoke("report", out / "bundle.zip", "-o", out / "junit.xml")
+    first = {name: (out / name).read_bytes() for name in ("result.json", "report.html", "junit.xml")}
+    arguments = ["run", "--ssh", "gpu[1-3]", "-o"]
+    with subprocess.Popen([*COMMAND, *arguments, "out"], umask=0, **site) as audit:
+        wait_for_two_captures(home)
+        second = clusteraudit("run", "--ssh", "gpu4", "-o", out, **site)
+        audit.kill()
+    os.kill(int((home / "hanging").read_text()), signal.SIGKILL)
+    assert (second.returncode, "in use by another" in second.stderr) == (2, True)
+    assert "gpu4" not in (home / "asked").read_text()
+    assert [path for path in out.glob(".unfinished/**/*") if path.stat().st_mode & 0o077] == []
+    assert not any((out / name).exists() for name in first)
+    assert {name: next(out.glob(f"earlier/*/{name}")).read_bytes() for name in first} == first
+
+    (home / "let-go").touch()
+    fresh = clusteraudit("run", "--ssh", "gpu5", "-o", "out", **site)
+    assert fresh.returncode == 0
+    kept = fresh.stderr.split("--resume -o ")[1].split()[0]
+    (home / "asked").unlink()
+    assert clusteraudit(*arguments, kept, "--resume", **site).returncode == 0
+    assert (home / "asked").read_text() == "gpu3\n"
 
 
 def test_a_bundle_that_cannot_be_written_leaves_the_earlier_one_and_the_captures(site):

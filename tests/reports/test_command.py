@@ -61,9 +61,10 @@ def test_the_bundle_is_never_overwritten(bundle, tmp_path):
 
 def test_a_damaged_bundle_leaves_an_earlier_report_alone(bundle, tmp_path):
     (tmp_path / "cut.zip").write_bytes(bundle.read_bytes()[:2000])
-    (tmp_path / "report.md").write_text("earlier")
+    earlier = bundle.with_name("report.html").read_bytes()
+    (tmp_path / "report.md").write_bytes(earlier)
     assert clusteraudit("report", tmp_path / "cut.zip", "-o", tmp_path / "report.md").returncode in (2, 4)
-    assert (tmp_path / "report.md").read_text() == "earlier"
+    assert (tmp_path / "report.md").read_bytes() == earlier
 
 
 def test_a_workbook_never_goes_to_a_terminal(bundle):

@@ -1,0 +1,153 @@
+"""The directory that a run writes to. One command has it at a time, and nothing in it is ever lost."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from clusteraudit.engine.result import Dossier
+from clusteraudit.evidence.errors import InputError
+from clusteraudit.evidence.files import (
+    PRIVATE_DIRECTORY,
+    PRIVATE_FILE,
+    atomic_write,
+    discard_unfinished,
+    holds_data,
+    is_same_file,
+    open_file,
+    sync_directory,
+    writing,
+)
+from clusteraudit.reports.formats import render
+from clusteraudit.reports.replacing import check_replaceable, is_report, write_report
+
+_LOCK = ".clusteraudit.lock"
+_REPORTS = {"result.json": "json", "report.html": "html"}
+# The names under which the manual and the Action put further reports beside a bundle.
+_FURTHER_REPORTS = ("report.*", "junit.xml")
+
+
+class OutputDirectory:
+    """Made by `claim`, which takes the lock."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.bundle = path / "bundle.zip"
+        self.reports = [path / name for name in _REPORTS]
+        self.earlier = path / "earlier"
+        self.unfinished = path / ".unfinished"
+        # What `--baseline` means by `bundle`, while that has changes which nobody has accepted.
+        self.held_baseline = path / "held-baseline.zip"
+
+    def begin(self) -> None:
+        """Takes the last run's reports away, so that they cannot pass for this one's if it never ends."""
+        for path in self.bundle, self.held_baseline, *self.reports:
+            discard_unfinished(path)
+        further = (path for pattern in _FURTHER_REPORTS for path in self.path.glob(pattern))
+        self.retire({*self.reports, *further})
+
+    def retire(self, paths: Iterable[Path]) -> None:
+        """Moves those that are our reports to where their bundle will be kept."""
+        reports = sorted(path for path in paths if holds_data(path) and is_report(path))
+        if not reports:
+            return
+        folder = self._folder_for(self.bundle if holds_data(self.bundle) else reports[0])
+        with writing(self.path):
+            for path in reports:
+                if path.is_symlink():  # The link stays, so that the new report is written through it.
+                    _copy(path, folder / path.name)
+                    path.resolve().unlink()
+                else:  # Moving needs no room on a full disk.
+                    path.replace(folder / path.name).chmod(PRIVATE_FILE)
+
+    def keep(self, path: Path) -> None:
+        """Copies a file that is about to be replaced, which is therefore never absent."""
+        if holds_data(path):
+            _copy(path, self._folder_for(path) / path.name)
+
+    def keep_unfinished(self) -> Path:
+        """Moves an interrupted run's captures aside. Gives the directory in which that run can be resumed."""
+        folder = self._folder(self.unfinished, f"interrupted-{os.urandom(4).hex()}")
+        with writing(self.path):
+            self.unfinished.rename(folder / self.unfinished.name)
+        return folder
+
+    def publish(self, sealed: Path, dossier: Dossier) -> None:
+        """Makes a newly sealed bundle the directory's own, and writes its reports."""
+        self.keep(self.bundle)
+        with writing(self.bundle):
+            sealed.replace(self.bundle)
+        sync_directory(self.path)
+        self.write_reports(dossier)
+
+    def write_reports(self, dossier: Dossier) -> None:
+        for name, report_format in _REPORTS.items():
+            write_report(self.path / name, render(dossier, report_format))
+
+    def is_its_bundle(self, path: Path) -> bool:
+        return is_same_file(path, self.bundle)
+
+    def own_baseline(self) -> Path | None:
+        """The last bundle here that had no regression. None before the first run."""
+        if self.held_baseline.exists():
+            return self.held_baseline
+        # If the bundle was deleted this is not a first run, and the caller finds the file missing.
+        has_run = os.path.lexists(self.bundle) or any(self.earlier.glob(f"*/{self.bundle.name}"))
+        return self.bundle if has_run else None
+
+    def hold_baseline(self) -> None:
+        if not self.held_baseline.exists():
+            _copy(self.bundle, self.held_baseline)
+
+    def release_baseline(self) -> None:
+        self.held_baseline.unlink(missing_ok=True)
+
+    def _folder_for(self, path: Path) -> Path:
+        """Named by the file's time and content, so that no other file can come to have its place."""
+        with open_file(path) as file:
+            return self._folder(path, hashlib.file_digest(file, "sha256").hexdigest()[:12])
+
+    def _folder(self, dated: Path, label: str) -> Path:
+        time = datetime.fromtimestamp(dated.stat().st_mtime, UTC)
+        folder = self.earlier / f"{time:%Y-%m-%dT%H%M%SZ}-{label}"
+        with writing(self.earlier):
+            for directory in self.earlier, folder:
+                directory.mkdir(PRIVATE_DIRECTORY, exist_ok=True)
+                sync_directory(directory.parent)
+        return folder
+
+
+@contextmanager
+def claim(path: Path, reports: bool = True) -> Iterator[OutputDirectory]:
+    """Locks the directory, and refuses one whose files could not be replaced. Changes none of them.
+
+    `reports` is false for a caller that will not write result.json and report.html there.
+    """
+    directory = OutputDirectory(path)
+    with ExitStack() as held:
+        with writing(path):
+            path.mkdir(parents=True, exist_ok=True)
+            try:
+                held.enter_context(FileLock(path / _LOCK, timeout=0, mode=PRIVATE_FILE))
+            except Timeout:
+                hint = "Wait for it to end, or name another directory."
+                raise InputError("is in use by another clusteraudit command", path, hint=hint) from None
+        for file in directory.bundle, *directory.reports:
+            if file.is_dir():
+                raise InputError("is a directory, not a file", file)
+        if directory.earlier.is_file():
+            raise InputError("is a file, where earlier bundles are to be kept", directory.earlier)
+        for report in directory.reports if reports else ():
+            check_replaceable(report)
+        yield directory
+
+
+def _copy(source: Path, target: Path) -> None:
+    discard_unfinished(target)
+    with open_file(source) as original, atomic_write(target) as copy:
+        shutil.copyfileobj(original, copy)
