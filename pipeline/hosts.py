@@ -47,7 +47,7 @@ def with_host_items(bundle: Bundle, words: Collection[str]) -> Collection[str]:
     names = _spellings(given) - _plain_words(bundle)
     _check_required(bundle, names)
     listed = bundle.manifest.by_name
-    items = {*technical, *(item for item in (layout.FLEET, layout.NOTES, layout.WAIVERS) if item in listed)}
+    items = {*technical, *(item for item in listed if item.startswith("overview/") or item == layout.WAIVERS)}
     if not given and bundle.withheld.intersection(bundle.manifest.groups.get(layout.NODES_GROUP, ())):
         # An earlier redaction took the names, so the paperwork cannot be searched for them.
         items.update(bundle.names("evidence"))

@@ -20,11 +20,11 @@ OUT = Path("out")
 
 def run(*options, as_of="2026-12-01"):
     arguments = ["run", "audit.yaml", "-o", "out", "--as-of", as_of, *options]
-    return CliRunner().invoke(cli, arguments, catch_exceptions=False)
+    return CliRunner().invoke(cli, arguments, catch_exceptions=False, standalone_mode=False)
 
 
 def gated(baseline="out/bundle.zip", **options):
-    return run("--baseline", baseline, **options).exit_code
+    return run("--baseline", baseline, **options).return_value
 
 
 def set_node(state):
@@ -79,7 +79,7 @@ def test_a_retry_fails_under_any_spelling_until_the_node_is_mended(state, code):
 def test_a_regression_is_accepted_only_by_deleting_the_held_baseline():
     set_node("old")
     assert "Delete that file to accept" in run("--baseline", "out/bundle.zip").stderr
-    assert (run().exit_code, gated()) == (0, 1)
+    assert (run().return_value, gated()) == (0, 1)
     (OUT / "held-baseline.zip").unlink()
     assert gated() == 0
     (OUT / "bundle.zip").unlink()
