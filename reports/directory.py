@@ -49,7 +49,7 @@ class OutputDirectory:
         for path in self.bundle, self.held_baseline, *self.reports:
             discard_unfinished(path)
         further = (path for pattern in _FURTHER_REPORTS for path in self.path.glob(pattern))
-        self.retire({*self.reports, *further})
+        self.retire({*self.reports, *(path for path in further if os.access(path, os.R_OK))})
 
     def retire(self, paths: Iterable[Path]) -> None:
         """Moves those that are our reports to where their bundle will be kept."""

@@ -6,7 +6,7 @@ import zlib
 from typing import BinaryIO
 
 from clusteraudit.evidence.errors import InputError
-from clusteraudit.evidence.files import MIB, StrPath, atomic_write, holds_data, open_file, read_file
+from clusteraudit.evidence.files import MIB, StrPath, atomic_write, holds_data, open_file
 from clusteraudit.evidence.text import decode
 
 # Every report and comparison of every release has this sentence. A new kind of report must have it too.
@@ -24,7 +24,7 @@ _HEADLINE = re.compile(r"(?:[^\n]+\n){,3}[^\n]*%\scoverage")
 _COMPARISON_FOOTER = "The html and xlsx formats leave nothing out."
 # Our workbooks give one midnight for both dates. A spreadsheet program changes the second when it saves.
 _NEVER_SAVED = re.compile(r">([\d-]+T00:00:00Z)</dcterms:created><dcterms:modified [^>]+>\1<")
-_LARGEST_PART = 256 * MIB
+_LARGEST = 256 * MIB
 
 
 def check_replaceable(path: StrPath) -> None:
@@ -46,7 +46,8 @@ def is_report(path: StrPath) -> bool:
     with open_file(path) as file:
         if file.read(2) == b"PK":
             return _is_untouched_workbook(file)
-    text = decode(read_file(path))
+        file.seek(0)
+        text = decode(file.read(_LARGEST))
     words = " ".join(text.split())
     if words.endswith(_MARK):
         return bool(_HEADLINE.match(text)) or _COMPARISON_FOOTER in words
@@ -57,7 +58,7 @@ def _is_untouched_workbook(file: BinaryIO) -> bool:
     try:
         with zipfile.ZipFile(file) as book:
             properties, strings = (
-                decode(book.open(part).read(_LARGEST_PART))
+                decode(book.open(part).read(_LARGEST))
                 for part in ("docProps/core.xml", "xl/sharedStrings.xml")
             )
     except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError):

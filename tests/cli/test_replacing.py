@@ -97,6 +97,12 @@ def test_every_format_replaces_an_empty_file_and_then_any_other_format(tmp_path)
             assert is_report(file), (command, name)
 
 
+def test_what_the_first_release_wrote_is_still_known_for_ours(tmp_path):
+    """The text formats are kept with only their start, their disclaimer and their end."""
+    shutil.unpack_archive(Path(__file__).with_name("reports-0.1.0.zip"), tmp_path)
+    assert [is_report(path) for path in tmp_path.iterdir()] == [True] * 11
+
+
 def test_a_redaction_can_be_repeated_but_not_over_another_bundles_or_a_countersigned_copy(tmp_path):
     copy, command = tmp_path / "r.zip", ["redact", BUNDLE, "--withhold", "e000001"]
     for _ in range(2):

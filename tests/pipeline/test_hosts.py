@@ -16,11 +16,13 @@ from tests.collectors.node.harness import capture_of
 from tests.evidence.bundles import members
 from tests.support import invoke, shared
 
-SLURM_NODE = "NodeName=hopper-017 NodeAddr=8.19.4.21 NodeHostName=hopper-017.west.example State=IDLE\n"
+SLURM_NODE = "NodeName=wren-017 NodeAddr=8.19.4.21 NodeHostName=wren-017.west.example State=IDLE\n"
 
 
 def redacted(bundle, home):
-    invoke("redact", bundle, "--withhold", "nodes", "-o", home / "less.zip")
+    invoke(
+        "redact", bundle, "--withhold", "nodes", "-o", home / "less.zip", "--disclosure", home / "rest.zip"
+    )
     return home / "less.zip"
 
 
@@ -42,7 +44,9 @@ def test_a_released_bundle_loses_its_hosts_and_keeps_its_paperwork(name, tmp_pat
         dossier = StoredAudit(bundle).dossier()
         assert holding(hosts, members(copy) | {each: render(dossier, each) for each in FORMATS}) == []
     assert kinds(copy) >= {"iso27001", "terms"} | kinds(released / f"{name}.zip") & {"answers"}
-    assert not verify_bundle(copy, load_public_key(released / "signing.pub")).is_whole
+    key = load_public_key(released / "signing.pub")
+    assert verify_bundle(copy, key).differences == []
+    assert verify_bundle(copy, key, disclosures=[tmp_path / "rest.zip"]).is_whole
 
 
 def audit(home, note, provider="Example Cloud"):
@@ -66,8 +70,8 @@ def audit(home, note, provider="Example Cloud"):
 @pytest.mark.parametrize(
     "note",
     [
-        "See\nHOPPER-017.",
-        "hopper-[020-031] are spare",
+        "See\nWREN-017.",
+        "wren-[020-031] are spare",
         "ask on doorway",
         "brain schedules",
         "at 8.19.4.21",
@@ -77,7 +81,7 @@ def audit(home, note, provider="Example Cloud"):
 )
 def test_a_note_that_names_a_host_takes_the_answers_with_it(note, tmp_path):
     copy = redacted(audit(tmp_path, note), tmp_path)
-    assert holding(rb"hopper-|8\.19\.4|\bbrain\b|fd00:12", members(copy)) == []
+    assert holding(rb"wren-|8\.19\.4|\bbrain\b|fd00:12", members(copy)) == []
     assert kinds(copy) == set()
 
 
@@ -86,6 +90,6 @@ def test_answers_that_name_no_host_stay(tmp_path):
 
 
 def test_a_host_in_what_cannot_be_withheld_is_refused(tmp_path):
-    with pytest.raises(InputError, match="'hopper-017' is named in the provider's name"):
-        redacted(audit(tmp_path, "", provider="Trial of hopper-017"), tmp_path)
+    with pytest.raises(InputError, match="'wren-017' is named in the provider's name"):
+        redacted(audit(tmp_path, "", provider="Trial of wren-017"), tmp_path)
     assert not (tmp_path / "less.zip").exists()
