@@ -17,7 +17,7 @@ from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit
 from clusteraudit.facts.sheet import Sheet
 from clusteraudit.pipeline import layout
-from clusteraudit.pipeline.stored import well_formed
+from clusteraudit.pipeline.sheets import well_formed
 
 # Every other kind of exhibit comes from machines or drills, and may name hosts in ways that we do not know.
 _PAPERWORK = {*DOCUMENT_KINDS, TERMS.name, ANSWERS.name}

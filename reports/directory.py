@@ -109,7 +109,7 @@ class OutputDirectory:
 
     def _folder_for(self, path: Path) -> Path:
         """Named by the file's time and content, so that no other file can come to have its place."""
-        with open_file(path) as file:
+        with path.open("rb") as file:
             return self._folder(path, hashlib.file_digest(file, "sha256").hexdigest()[:12])
 
     def _folder(self, dated: Path, label: str) -> Path:
@@ -138,8 +138,8 @@ def claim(path: Path, reports: bool = True) -> Iterator[OutputDirectory]:
                 hint = "Wait for it to end, or name another directory."
                 raise InputError("is in use by another clusteraudit command", path, hint=hint) from None
         for file in directory.bundle, *directory.reports:
-            if file.is_dir():
-                raise InputError("is a directory, not a file", file)
+            if file.is_dir() or holds_data(file):
+                open_file(file).close()  # What cannot be read cannot be kept, and this says why.
         if directory.earlier.is_file():
             raise InputError("is a file, where earlier bundles are to be kept", directory.earlier)
         for report in directory.reports if reports else ():
