@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from clusteraudit.engine.policy import Status
-from clusteraudit.engine.result import FleetSummary, Model, Rating, Result, Verdict
+from clusteraudit.engine.result import Fault, FleetSummary, Model, Rating, Result, Verdict
 
 Cause = Literal["system", "policy", "date", "lost visibility", "gained visibility", "withheld"]
 
@@ -29,6 +29,10 @@ class Diff(Model):
     new_tier: Rating
     changes: list[Change]
     nodes_gone: list[str] = Field(description="Read before and now not even listed, if fewer nodes were read")
+    new_faults: list[Fault] = Field(description="Fatal or degraded, and not in the old evidence")
+    mended_faults: list[Fault] = Field(description="Gone from a node that was wholly checked")
+    incomparable_faults: list[Fault] = Field(description="Which the old bundle may have had, and withholds")
+    newly_unchecked: list[str] = Field(description="Nodes in service that were checked for faults before")
     warnings: list[str]
 
 
@@ -48,8 +52,35 @@ def diff(old: Result, new: Result, under_new_policies: Result | None, and_new_da
             enough = [cause for cause, judged in again.items() if name in judged and _same(judged[name], now)]
             now = _with_unseen_failures(was, now, gone)
             changes.append(_change(was, now, enough[0] if enough else _cause(was, now)))
-    warnings = list(_warnings(old, new))
-    return Diff(old_tier=old.tier, new_tier=new.tier, changes=changes, nodes_gone=gone, warnings=warnings)
+    # A fault that a new kind finds in the old evidence too is not new.
+    earlier = under_new_policies or old
+    had, has = _serious_faults(earlier), _serious_faults(new)
+    unchecked = set(new.hardware.unchecked if new.hardware else ())
+    unseen = {*unchecked, *gone, *(new.hardware.out_of_service if new.hardware else ())}
+    return Diff(
+        old_tier=old.tier,
+        new_tier=new.tier,
+        changes=changes,
+        nodes_gone=gone,
+        new_faults=[fault for key, fault in has.items() if key not in had and earlier.hardware],
+        mended_faults=[
+            f for key, f in had.items() if key not in has and new.hardware and f.node not in unseen
+        ],
+        incomparable_faults=[] if earlier.hardware else list(has.values()),
+        newly_unchecked=[name for name in _checked_nodes(earlier) if name in unchecked],
+        warnings=list(_warnings(old, new)),
+    )
+
+
+def _serious_faults(result: Result) -> dict[tuple[str, str, str], Fault]:
+    return {(each.node, each.kind, each.part): each for each in result.faults if each.severity != "watch"}
+
+
+def _checked_nodes(result: Result) -> list[str]:
+    if not (result.fleet and result.hardware):
+        return []
+    others = {*result.hardware.unchecked, *result.hardware.out_of_service}
+    return [name for name in _nodes_read(result.fleet) if name not in others]
 
 
 def _nodes_gone(old: Result, new: Result) -> list[str]:

@@ -14,6 +14,7 @@ from clusteraudit.evidence.errors import InputError, suggest
 
 Outcome = Literal["failed", "undecided", "passed"]
 Check = tuple[Outcome, str]
+FLEET_HEALTHY = "reliability.fleet-healthy"
 _WORST_FIRST: tuple[Outcome, ...] = ("failed", "undecided", "passed")
 
 
@@ -40,7 +41,8 @@ def decide(
         problems = [check for name in required if (check := _required(result.verdict(name)))]
         checks += problems or [("passed", _none_fails(result, required))]
     if since_baseline:
-        problems = [
+        problems = list(_hardware_regressions(since_baseline, result, waivers))
+        problems += [
             check for change in since_baseline.changes for check in _regression(change, result, waivers)
         ]
         if gone := since_baseline.nodes_gone:
@@ -76,12 +78,34 @@ def _required(verdict: Verdict) -> Check | None:
     return None
 
 
+def _hardware_regressions(changes: Diff, result: Result, waivers: Sequence[Waiver]) -> Iterator[Check]:
+    """A new fault counts even on one node of thousands, which every criterion would tolerate."""
+    places: dict[tuple[str, str], list[str]] = {}
+    for fault in changes.new_faults:
+        if not fault.waiver:
+            places.setdefault((fault.severity, fault.kind), []).append(fault.node)
+    for (severity, kind), nodes in places.items():
+        yield "failed", f"{kind} is a new {severity} fault on {listing(list(dict.fromkeys(nodes)), 4)}"
+    if faulty := list(dict.fromkeys(each.node for each in changes.incomparable_faults if not each.waiver)):
+        yield (
+            "undecided",
+            f"the baseline withholds whether these nodes were faulty then: {listing(faulty, 4)}",
+        )
+    waived = waived_nodes(waivers, result, FLEET_HEALTHY)
+    if unchecked := [name for name in changes.newly_unchecked if name not in waived]:
+        yield "undecided", f"nodes can no longer be checked for faults: {listing(unchecked, 4)}"
+
+
 def _regression(change: Change, result: Result, waivers: Sequence[Waiver]) -> Iterator[Check]:
     """A failure that was there before, or was merely unseen, is no regression."""
     if change.new and result.verdict(change.id).waiver:
         return
     waived = waived_nodes(waivers, result, change.id)
     nodes = [name for name in change.newly_failed if name not in waived]
+    # A waived fault may tip a criterion over its tolerance. The other faults are checked one by one.
+    faulty = {fault.node for fault in result.faults if change.id in fault.criteria}
+    if waived.intersection(change.newly_failed) and faulty.issuperset(nodes):
+        return
     was_fine = change.old in (Status.PASS, Status.NOT_APPLICABLE)
     if change.new is Status.FAIL and (was_fine or (nodes and change.cause != "gained visibility")):
         where = f" on {listing(nodes, 4)}" if nodes else ""

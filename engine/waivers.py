@@ -1,22 +1,24 @@
-"""Matches waivers to verdicts. They affect the CI gate alone."""
+"""Matches waivers to faults and verdicts. They affect the CI gate alone."""
 
 from collections.abc import Sequence
 
 from clusteraudit.engine.diff import is_open
 from clusteraudit.engine.policy import Status
-from clusteraudit.engine.result import Result, Verdict, Waiver
+from clusteraudit.engine.result import Fault, Result, Verdict, Waiver
 
 
 def with_waivers(result: Result, waivers: Sequence[Waiver]) -> Result:
-    """Marks the verdicts that are waived, and adds a notice for each waiver that is expired or unused."""
+    """Marks the faults and verdicts that are waived, and adds a notice for each expired or unused waiver."""
     in_force = [waiver for waiver in waivers if waiver.expires >= result.as_of]
-    verdicts, used = [], []
+    faults = [_with_waiver(fault, in_force) for fault in result.faults]
+    verdicts, used = [], [fault.waiver for fault in faults if fault.waiver]
     for verdict in result.verdicts:
-        relevant = [
-            waiver for waiver in in_force if waiver.criterion == verdict.id and _touches(waiver, verdict)
-        ]
+        wrong = _wrong_nodes(verdict, faults)
+        candidates = [each for each in in_force if each.criterion == verdict.id]
+        candidates += _through_faults(faults, verdict.id)
+        relevant = [waiver for waiver in candidates if _touches(waiver, verdict, wrong)]
         used += relevant
-        if relevant and _cover(relevant, verdict):
+        if relevant and _cover(relevant, wrong):
             verdict = verdict.model_copy(update={"waiver": min(relevant, key=lambda waiver: waiver.expires)})
         verdicts.append(verdict)
     notices = [
@@ -29,23 +31,48 @@ def with_waivers(result: Result, waivers: Sequence[Waiver]) -> Result:
         for waiver in waivers
         if waiver not in used
     ]
-    return result.model_copy(update={"verdicts": verdicts, "notices": result.notices + notices})
+    return result.model_copy(
+        update={"verdicts": verdicts, "faults": faults, "notices": result.notices + notices}
+    )
 
 
 def waived_nodes(waivers: Sequence[Waiver], result: Result, criterion: str) -> set[str]:
-    relevant = (w for w in waivers if w.criterion == criterion and w.expires >= result.as_of)
-    return {name for waiver in relevant for name in waiver.nodes}
+    relevant = [w for w in waivers if w.criterion == criterion and w.expires >= result.as_of]
+    return {name for waiver in relevant + _through_faults(result.faults, criterion) for name in waiver.nodes}
 
 
-def _wrong_nodes(verdict: Verdict) -> set[str]:
-    return {*verdict.nodes.failed, *verdict.nodes.unknown} if verdict.nodes else set()
+def _with_waiver(fault: Fault, waivers: Sequence[Waiver]) -> Fault:
+    """A waiver names the fault's kind, or a criterion that the fault counts against."""
+    for waiver in waivers:
+        if waiver.criterion in (fault.kind, *fault.criteria) and (
+            not waiver.nodes or fault.node in waiver.nodes
+        ):
+            return fault.model_copy(update={"waiver": waiver})
+    return fault
 
 
-def _touches(waiver: Waiver, verdict: Verdict) -> bool:
+def _through_faults(faults: Sequence[Fault], criterion: str) -> list[Waiver]:
+    """Return a waiver of the criterion for each node on which all faults that count against it are waived."""
+    against = [fault for fault in faults if criterion in fault.criteria]
+    unexcused = {fault.node for fault in against if not fault.waiver}
+    return [
+        fault.waiver.model_copy(update={"nodes": [fault.node]})
+        for fault in against
+        if fault.waiver and fault.node not in unexcused
+    ]
+
+
+def _wrong_nodes(verdict: Verdict, faults: Sequence[Fault]) -> set[str]:
+    if verdict.nodes:
+        return {*verdict.nodes.failed, *verdict.nodes.unknown}
+    return {fault.node for fault in faults if verdict.id in fault.criteria}
+
+
+def _touches(waiver: Waiver, verdict: Verdict, wrong_nodes: set[str]) -> bool:
     is_wrong = verdict.status is Status.FAIL or is_open(verdict)
-    return is_wrong and (not waiver.nodes or not _wrong_nodes(verdict).isdisjoint(waiver.nodes))
+    return is_wrong and (not waiver.nodes or not wrong_nodes.isdisjoint(waiver.nodes))
 
 
-def _cover(waivers: Sequence[Waiver], verdict: Verdict) -> bool:
+def _cover(waivers: Sequence[Waiver], wrong_nodes: set[str]) -> bool:
     named = {name for waiver in waivers for name in waiver.nodes}
-    return any(not waiver.nodes for waiver in waivers) or _wrong_nodes(verdict) <= named
+    return any(not waiver.nodes for waiver in waivers) or wrong_nodes <= named

@@ -14,7 +14,10 @@ def changes_since(old: StoredAudit, new: Result, new_packs: Packs) -> Diff:
     def judged_again(as_of: date) -> Result:
         result = old.judge(new_packs, edition=new.edition, as_of=as_of)
         hidden = {verdict.id for verdict in old.result.verdicts if verdict.withheld}
-        return result.model_copy(update={"verdicts": [v for v in result.verdicts if v.id not in hidden]})
+        result.verdicts = [verdict for verdict in result.verdicts if verdict.id not in hidden]
+        if old.withholds_evidence and not old.result.hardware:
+            result.faults, result.hardware = [], None
+        return result
 
     same_policies = old.packs.to_bytes() == new_packs.to_bytes()
     return diff(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from clusteraudit.engine.diff import Cause, Change, Diff
 from clusteraudit.engine.result import DISCLAIMER
 from clusteraudit.engine.template import listing
+from clusteraudit.reports.faults import place
 from clusteraudit.reports.wording import line, three_tiers
 
 _HEADINGS: dict[Cause, str] = {
@@ -22,6 +23,12 @@ def describe(diff: Diff) -> str:
     lines += map(line, diff.warnings)
     if diff.nodes_gone:
         lines.append(f"No longer in the audit: {line(listing(diff.nodes_gone, 8))}.")
+    if diff.newly_unchecked:
+        lines.append(f"No longer checked for faults: {line(listing(diff.newly_unchecked, 8))}.")
+    for heading, faults in ("New faults", diff.new_faults), ("Mended faults", diff.mended_faults):
+        if faults:
+            rows = (f"  {line(f'{place(each)}: {each.title} ({each.severity})')}" for each in faults)
+            lines += ["", f"{heading} ({len(faults)})", *rows]
     for cause, heading in _HEADINGS.items():
         if changes := [change for change in diff.changes if change.cause == cause]:
             lines += [

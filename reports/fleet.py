@@ -16,6 +16,7 @@ _ASIDE = re.compile(r";|, (?:such )?as ")
 class Condition(StrEnum):
     """What most deserves saying about a node, most urgent first."""
 
+    FAULTY = "Has a hardware fault"
     OUTLIER = "Fails what most nodes pass"
     EXCLUDED = "Out of service"
     UNREAD = "Unreadable"
@@ -43,6 +44,7 @@ class Drift:
 class FleetView:
     def __init__(self, result: Result) -> None:
         self.summary = result.fleet or FleetSummary()
+        self._faulty = set(result.hardware.faulty) if result.hardware else set()
         self._tallies = [(verdict, verdict.nodes) for verdict in result.verdicts if verdict.nodes]
 
     @cached_property
@@ -92,6 +94,7 @@ class FleetView:
     @cached_property
     def conditions(self) -> dict[str, Condition]:
         marked = {
+            Condition.FAULTY: self._faulty,
             Condition.OUTLIER: {name for _, failed in self.outliers for name in failed},
             Condition.EXCLUDED: set(self.summary.excluded),
             Condition.UNREAD: {node.name for node in self.summary.unread},

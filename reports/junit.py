@@ -1,13 +1,13 @@
-"""JUnit XML: a suite for each category, and a test case for each criterion."""
+"""JUnit XML: a suite for each category, and a test case for each criterion and kind of fault."""
 
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from clusteraudit.engine.policy import Status
-from clusteraudit.engine.result import Dossier, Verdict
-from clusteraudit.reports import particulars
+from clusteraudit.engine.result import Dossier, Fault, FaultCheck, Verdict
+from clusteraudit.reports import faults, particulars
 from clusteraudit.reports.overview import Overview
-from clusteraudit.reports.wording import line, rated_status, standing
+from clusteraudit.reports.wording import count, line, node_list, rated_status, standing
 
 _ELEMENTS = {
     Status.FAIL: "failure",
@@ -16,6 +16,7 @@ _ELEMENTS = {
     Status.NOT_APPLICABLE: "skipped",
 }
 _LONGEST_MESSAGE = 1000
+_MOST_FAULTS_OF_A_KIND = 200
 
 
 def render(dossier: Dossier) -> bytes:
@@ -25,6 +26,8 @@ def render(dossier: Dossier) -> bytes:
     if overview.custom or not groups:
         groups.append(("custom", overview.custom))
     root.extend(_suite(overview, name, verdicts) for name, verdicts in groups)
+    if overview.hardware.checks:
+        root.append(_fault_suite(overview))
     lines = particulars.digest(dossier, overview) + particulars.follow_up(overview)
     SubElement(root[0], "system-out").text = "\n".join(f"{name}: {text}" for name, text in lines)
     _count(root)
@@ -46,6 +49,37 @@ def _suite(overview: Overview, name: str, verdicts: Sequence[Verdict]) -> Elemen
         else:
             detail = SubElement(case, "system-out")
         detail.text = "\n".join(map(line, [verdict.title, *account]))
+    return _counted(suite)
+
+
+def _fault_suite(overview: Overview) -> Element:
+    suite = Element("testsuite", name="faults", timestamp=f"{overview.result.as_of}T00:00:00")
+    classname = line(f"{overview.result.provider}.faults")
+    for check in overview.hardware.checks:
+        found = [fault for fault in overview.hardware.faults if fault.kind == check.kind]
+        case = SubElement(suite, "testcase", classname=classname, name=line(check.kind), time="0")
+        tag, message = _fault_outcome(check, found, overview.hardware.nodes)
+        detail = SubElement(case, tag, {"type": check.severity, "message": line(message)} if message else {})
+        rows = (
+            f"{faults.place(fault)} ({fault.severity}): {' '.join(faults.account(fault))}"
+            for fault in found[:_MOST_FAULTS_OF_A_KIND]
+        )
+        detail.text = "\n".join(map(line, [check.title, *rows]))
+    return _counted(suite)
+
+
+def _fault_outcome(check: FaultCheck, found: Sequence[Fault], nodes: int) -> tuple[str, str]:
+    serious = [fault for fault in found if fault.severity != "watch"]
+    if unwaived := [fault.node for fault in serious if not fault.waiver]:
+        return "failure", f"{check.title}: {node_list(unwaived)}"
+    if check.severity != "watch" and (check.unchecked or not nodes):
+        return "error", f"Unchecked on {count(check.unchecked, 'node')}" if nodes else "No GPU node was read"
+    if serious:
+        return "skipped", "Waived"
+    return ("system-out", "") if check.healthy or found else ("skipped", "Checked on no node")
+
+
+def _counted(suite: Element) -> Element:
     _count(suite)
     suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
     return suite

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from clusteraudit.engine.result import Dossier, Verdict
-from clusteraudit.reports import particulars, wording
+from clusteraudit.reports import faults, particulars, wording
 from clusteraudit.reports.overview import Overview
 from clusteraudit.reports.wording import Standing, percent, standing
 
@@ -12,6 +12,7 @@ LIMIT = 1_000_000  # GitHub drops a step's summary above 1 MiB
 _CUT = "> Cut to fit a job summary. The HTML report has the rest."
 _LONGEST_CELL = 500
 _MOST_ITEMS = 25
+_MOST_FAULTS = 50
 _SPECIAL = re.compile(
     r"[\\`*\[\]<>|~&${}]"
     r"|(?<![^\W_])_|_(?![^\W_])"  # inside a word, an underscore is plain
@@ -60,6 +61,23 @@ def _opening(overview: Overview) -> Iterator[str]:
     yield escape(f"ClusterMAX {result.edition} as of {result.as_of}. {overview.tally}.")
     if overview.gate:
         yield f"**{escape(overview.gate, 2000)}**"
+    yield f"### Hardware: {escape(overview.hardware.headline)}"
+    if found := overview.hardware.faults:
+        rows = (
+            (
+                each.node,
+                each.part,
+                each.severity,
+                f"{each.title}. {each.detail}",
+                faults.evidence(each),
+                each.fix,
+            )
+            for each in found[:_MOST_FAULTS]
+        )
+        yield table(("Node", "Part", "Severity", "Fault", "Evidence", "Fix"), rows)
+    if len(found) > _MOST_FAULTS:
+        yield from _list(f"All {len(found):,} faults, by kind", overview.hardware.groups)
+    yield from _list("Unchecked", overview.hardware.gaps)
     yield from _list("Alarming", overview.alarms)
     yield from _list(overview.obstacles_title, [*overview.obstacles, *filter(None, [overview.route])])
     yield from _list(

@@ -11,6 +11,7 @@ from clusteraudit.engine.policy import Policy, Status
 from clusteraudit.engine.result import CategoryScore, Dossier, EvidenceRequest, FleetSummary, Verdict
 from clusteraudit.engine.tier_model import Tier, TierModel
 from clusteraudit.reports import wording
+from clusteraudit.reports.faults import FaultView
 from clusteraudit.reports.obstacles import Obstacle, obstacles, route
 from clusteraudit.reports.wording import Standing, percent, standing, tier_name, value_text
 
@@ -37,6 +38,7 @@ class Overview:
         self.result = dossier.result
         self.rating = dossier.result.tier
         self.model: TierModel | None = dossier.packs.stock.tiers.get(self.result.edition)
+        self.hardware = FaultView(dossier.result)
         self._by_id = {verdict.id: verdict for verdict in self.result.verdicts}
         ranked = sorted(self.result.verdicts, key=_urgency)
         self.stock = [verdict for verdict in ranked if not verdict.custom]
@@ -165,7 +167,8 @@ class Overview:
         return alarms
 
     def _outliers(self) -> list[str]:
-        tallies = (verdict.nodes for verdict in self.stock if verdict.nodes)
+        told_as_faults = {name for fault in self.result.faults for name in fault.criteria}
+        tallies = (each.nodes for each in self.stock if each.nodes and each.id not in told_as_faults)
         return sorted(
             {name for nodes in tallies if len(nodes.failed) < nodes.passed for name in nodes.failed}
         )

@@ -1,4 +1,4 @@
-"""SARIF 2.1.0 for code scanning: an alert for each failed, unknown or claimed criterion, unless waived."""
+"""SARIF 2.1.0 for code scanning: an alert for each fault and each unmet criterion, unless waived."""
 
 import hashlib
 import json
@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from clusteraudit.engine.policy import Status
-from clusteraudit.engine.result import Dossier, Verdict
-from clusteraudit.reports import particulars, wording
+from clusteraudit.engine.result import Dossier, Fault, Verdict
+from clusteraudit.reports import faults, particulars, wording
 from clusteraudit.reports.json import to_bytes
 from clusteraudit.reports.overview import Overview
 
@@ -17,6 +17,8 @@ _USUAL_AUDIT_FILE = "audit.yaml"
 _ALERTING = (Status.FAIL, Status.UNKNOWN, Status.ERROR)
 _LEVELS = {"critical": "error", "major": "error", "minor": "warning"}
 _SEVERITIES = {"critical": "9.5", "major": "7.5", "minor": "4.0"}
+_FAULT_LEVELS = {"fatal": "error", "degraded": "warning", "watch": "note"}
+_MOST_FAULTS = 4000  # GitHub shows 5,000 alerts of a run, and refuses a file with over 25,000.
 _LONGEST_DESCRIPTION = 1024
 _LONGEST_MESSAGE = 4096
 
@@ -27,12 +29,18 @@ def render(dossier: Dossier) -> bytes:
     uri = quote((dossier.audit_file or _USUAL_AUDIT_FILE).replace("\\", "/").lstrip("/"), errors="replace")
     target = _target(result.provider, uri)
     lines = particulars.digest(dossier, overview) + particulars.follow_up(overview)
+    found = [fault for fault in result.faults if not fault.waiver][:_MOST_FAULTS]
+    kinds = {fault.kind: fault for fault in reversed(found)}
+    fault_index = {kind: index for index, kind in enumerate(kinds, len(verdicts))}
     run = {
         "tool": {
             "driver": {
                 "name": "clusteraudit",
                 "version": result.tool_version,
-                "rules": [_rule(overview, verdict) for verdict in verdicts],
+                "rules": [
+                    *(_rule(overview, verdict) for verdict in verdicts),
+                    *map(_fault_rule, kinds.values()),
+                ],
             }
         },
         "automationDetails": {
@@ -40,6 +48,9 @@ def render(dossier: Dossier) -> bytes:
             "description": _message(f"{result.provider}: {overview.headline}. {result.disclaimer}"),
         },
         "results": [
+            {"ruleIndex": fault_index[fault.kind], **_fault_alert(fault, uri, target)} for fault in found
+        ]
+        + [
             {"ruleIndex": index, **_alert(overview, verdict, uri, target)}
             for index, verdict in enumerate(verdicts)
             if wording.rated_status(verdict) in _ALERTING and not verdict.waiver
@@ -83,14 +94,46 @@ def _rule(overview: Overview, verdict: Verdict) -> dict[str, Any]:
 def _alert(overview: Overview, verdict: Verdict, uri: str, target: str) -> dict[str, Any]:
     levels = {Status.FAIL: _LEVELS[verdict.importance], Status.UNKNOWN: "note", Status.ERROR: "warning"}
     opening = f"{wording.standing(verdict).label}: {verdict.title}."
-    region = {"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1}
     return {
         "ruleId": verdict.id,
         "level": levels[wording.rated_status(verdict)],
         "message": _message(" ".join([opening, *overview.account(verdict)])),
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
-        "partialFingerprints": {"primaryLocationLineHash": _hash(target, verdict.id)[:32]},
+        **_identity(uri, target, verdict.id),
         "properties": {"status": wording.standing(verdict)},
+    }
+
+
+def _fault_rule(fault: Fault) -> dict[str, Any]:
+    return {
+        "id": f"fault/{fault.kind}",
+        "shortDescription": _message(fault.title.strip() or fault.kind, _LONGEST_DESCRIPTION),
+        "fullDescription": _message(fault.title.strip() or fault.kind, _LONGEST_DESCRIPTION),
+        "help": _message(fault.fix or fault.kind),
+        "defaultConfiguration": {"level": _FAULT_LEVELS[fault.severity]},
+        "properties": {"tags": ["hardware", fault.severity]},
+    }
+
+
+def _fault_alert(fault: Fault, uri: str, target: str) -> dict[str, Any]:
+    opening = f"{fault.severity.capitalize()}: {fault.title} on {faults.place(fault)}."
+    return {
+        "ruleId": f"fault/{fault.kind}",
+        "level": _FAULT_LEVELS[fault.severity],
+        "message": _message(" ".join([opening, *faults.account(fault)])),
+        **_identity(uri, target, fault.kind, fault.node, fault.part),
+        "properties": {
+            "node": wording.line(fault.node),
+            "part": wording.line(fault.part),
+            "severity": fault.severity,
+        },
+    }
+
+
+def _identity(uri: str, *names: str) -> dict[str, Any]:
+    region = {"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1}
+    return {
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+        "partialFingerprints": {"primaryLocationLineHash": _hash(*names)[:32]},
     }
 
 

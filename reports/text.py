@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import click
 
 from clusteraudit.engine.policy import Status
-from clusteraudit.engine.result import Dossier, Verdict
-from clusteraudit.reports import particulars, wording
+from clusteraudit.engine.result import Dossier, Result, Verdict
+from clusteraudit.reports import faults, particulars, wording
+from clusteraudit.reports.faults import FaultView
 from clusteraudit.reports.inert import without_ci_commands
 from clusteraudit.reports.overview import Overview
 from clusteraudit.reports.wording import Standing, percent, standing
@@ -21,6 +22,7 @@ _COLORS = {
     Standing.ERROR: "magenta",
     Standing.CLAIMED: "yellow",
 }
+_SEVERITY_COLORS = {"fatal": "red", "degraded": "yellow"}
 _GATE_COLORS = {"passed": "green", "failed": "red", "undecided": "yellow"}
 
 
@@ -131,6 +133,24 @@ def show(dossier: Dossier, color: bool, width: int) -> str:
     return str(screen)
 
 
+def show_faults(result: Result, color: bool, width: int) -> str:
+    """Every fault in full, and all that was checked, without a final newline."""
+    screen, view = Screen(color, width), FaultView(result)
+    screen.say(f"{result.provider}, hardware: {view.headline}", bold=True)
+    for fault in view.faults:
+        screen.gap()
+        _severity(screen, fault.severity, f"{faults.place(fault)}: {fault.title} ({fault.kind})")
+        for paragraph in faults.account(fault):
+            screen.say(paragraph, " " * 12)
+    screen.section("What could not be checked", view.gaps, None)
+    checked = [f"{each.title}: {each.faulty:,} of {each.faulty + each.healthy:,}" for each in view.checked]
+    screen.section("What was checked, and how many nodes have it", checked, None)
+    if view.scope:
+        screen.gap()
+        screen.say(view.scope)
+    return str(screen)
+
+
 def render(dossier: Dossier) -> bytes:
     return f"{show(dossier, color=False, width=WIDTH)}\n".encode()
 
@@ -144,6 +164,8 @@ def _opening(screen: Screen, overview: Overview, brief: bool) -> None:
         screen.gap()
         screen.say(overview.gate, fg=_GATE_COLORS[result.gate.status], bold=True, most=6 if brief else None)
     few, lines = (3, 2) if brief else (None, None)
+    screen.gap()
+    _hardware(screen, overview.hardware, brief)
     if overview.alarms:
         screen.heading("Alarming")
         shown = overview.leading_alarms(4) if brief else overview.alarms
@@ -159,6 +181,23 @@ def _opening(screen: Screen, overview: Overview, brief: bool) -> None:
     screen.section("Fix first", fixes[:few], None, lines)
     requests = [f"{need} ({gain})" for need, gain in overview.requests]
     screen.section("Evidence to fetch next", requests[: few or 5], None, lines)
+
+
+def _hardware(screen: Screen, view: FaultView, brief: bool) -> None:
+    screen.say(f"Hardware: {view.headline}", bold=True)
+    kinds, gaps, lines = (5, 3, 3) if brief else (None, None, None)
+    for group in view.groups[:kinds]:
+        _severity(screen, group.severity, group, lines)
+    screen.rest(view.groups, kinds)
+    for gap in view.gaps[:gaps]:
+        screen.say(gap, "  - ", most=lines)
+    screen.rest(view.gaps, gaps)
+    if view.scope:
+        screen.say(f"{view.scope} `clusteraudit faults BUNDLE` lists all.", "  ")
+
+
+def _severity(screen: Screen, severity: str, text: object, most: int | None = None) -> None:
+    screen.say(text, f"  {severity.upper():10}", fg=_SEVERITY_COLORS.get(severity), bold=True, most=most)
 
 
 def _categories(screen: Screen, overview: Overview) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from clusteraudit.engine.result import Dossier, Verdict
-from clusteraudit.reports import particulars, wording
+from clusteraudit.reports import faults, particulars, wording
 from clusteraudit.reports.fleet import FleetView
 from clusteraudit.reports.overview import Overview
 from clusteraudit.reports.wording import standing
@@ -18,6 +18,7 @@ def render(dossier: Dossier) -> bytes:
     fleet = FleetView(result)
     tables = [
         Table("Summary", {"Topic": 24, "Finding": 130}, particulars.digest(dossier, overview)),
+        _faults(overview),
         _criteria("Criteria", overview, overview.stock),
         _criteria("Custom criteria", overview, overview.custom),
         _categories(overview),
@@ -38,6 +39,15 @@ def render(dossier: Dossier) -> bytes:
         _citations(overview),
     ]
     return workbook(particulars.title(result), result.as_of, tables)
+
+
+def _faults(overview: Overview) -> Table:
+    columns = {"Node": 20, "Part": 14, "Severity": 12, "Kind": 26, "Seen": 60, "Fix": 60, "Evidence": 50}
+    rows = (
+        (each.node, each.part, each.severity, each.kind, each.detail, each.fix, faults.evidence(each))
+        for each in overview.hardware.faults
+    )
+    return Table("Faults", columns, rows)
 
 
 def _criteria(name: str, overview: Overview, verdicts: Sequence[Verdict]) -> Table:

@@ -33,6 +33,8 @@ def _audits(comparison: Comparison) -> Iterator[str]:
         ours, theirs = first.audit.dossier.packs, each.audit.dossier.packs
         if changes := _changes(ours.stock, theirs.stock) + _changes(ours.own, theirs.own):
             yield f"{first.name} and {each.name} were judged by different policies ({listing(changes, 4)})."
+        if (hardware := each.audit.dossier.result.hardware) and hardware.faulty:
+            yield f"{each.name} has {count(len(hardware.faulty), 'faulty node')} in service."
         if each.audit.redacted:
             yield f"The bundle of {each.name} is redacted: prices and reasons may be withheld."
 
@@ -40,10 +42,11 @@ def _audits(comparison: Comparison) -> Iterator[str]:
 def _changes(one: Pack, other: Pack) -> list[str]:
     def content(pack: Pack) -> dict[str, object]:
         policies = {
-            name: policy.model_dump(exclude={"example", "tests"}) for name, policy in pack.policies.items()
+            name: policy.model_dump(exclude={"example", "tests"})
+            for name, policy in {**pack.policies, **pack.faults}.items()
         }
         tables = {f"the table {name}": table for name, table in pack.reference.items()}
-        return {"the tier model": pack.tiers, **policies, **tables}
+        return {"the tier model": (pack.tiers, pack.tolerances), **policies, **tables}
 
     ours, theirs = content(one), content(other)
     return sorted(name for name in ours.keys() | theirs.keys() if ours.get(name) != theirs.get(name))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from clusteraudit.engine.result import Dossier
-from clusteraudit.reports import particulars
+from clusteraudit.reports import faults, particulars
 from clusteraudit.reports.fleet import FleetView, trait_label
 from clusteraudit.reports.html import bandwidth, node_map
 from clusteraudit.reports.html.excerpts import passages
@@ -11,6 +11,8 @@ from clusteraudit.reports.html.ladder import ladder
 from clusteraudit.reports.html.page import render_page
 from clusteraudit.reports.html.topology import layouts
 from clusteraudit.reports.overview import Overview
+
+_MOST_FAULTS_OF_A_KIND = 50
 
 
 def render(dossier: Dossier) -> bytes:
@@ -23,6 +25,8 @@ def render(dossier: Dossier) -> bytes:
         scripts=["criteria.js", "fleet.js"],
         result=result,
         overview=overview,
+        fault_evidence=faults.evidence,
+        most_faults=_MOST_FAULTS_OF_A_KIND,
         ladder=ladder(result.tier, overview.model),
         passages=partial(passages, dossier),
         fleet=fleet,

@@ -74,6 +74,7 @@ def _environment() -> Environment:
         standing=wording.standing,
         tier_name=wording.tier_name,
         value_text=wording.value_text,
+        waiver_text=wording.waiver_text,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

@@ -26,7 +26,7 @@ def audit(profile=None, applies="true", fields=None, **drivers):
 
 
 def redacted(result):
-    return layout.join({layout.RESULT: canonical_json(layout.split(result)[layout.RESULT])}.get)
+    return layout.join({layout.RESULT: canonical_json(layout.split(result)[layout.RESULT])}.get, ())
 
 
 def compare(old, new):

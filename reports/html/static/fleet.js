@@ -46,7 +46,7 @@ if (document.getElementById("map")) {
   const describe = (layer, shade) => {
     if (!layer.group) return html("li", { className: "muted" }, shade.label);
     if (!layer.id) return shade === layer.shades[0] ? [] : html("li", {}, `${layer.label}: `, html("b", {}, shade.label));
-    if (shade.tone !== "outlier") return [];
+    if (!["faulty", "outlier"].includes(shade.tone)) return [];
     return html("li", {}, html("span", { className: "bad" }, "Fails: "), html("a", { href: `#${layer.id}` }, layer.label));
   };
 

@@ -1,0 +1,134 @@
+"""The faults of an audit in words: what is broken, what was checked, and what could not be."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from clusteraudit.engine.fault import Severity
+from clusteraudit.engine.result import Fault, FaultCheck, Result
+from clusteraudit.reports import wording
+
+_ONE_MACHINE = "One machine shows nothing of the provider's other nodes, or of the network between them."
+_NO_LOAD = "These are readings, not a load test: a slow or miscalculating GPU can have none of these faults."
+
+
+@dataclass(frozen=True)
+class FaultGroup:
+    """All the faults of one kind and severity."""
+
+    kind: str
+    title: str
+    severity: Severity
+    faults: list[Fault]
+
+    @property
+    def nodes(self) -> list[str]:
+        return list(dict.fromkeys(fault.node for fault in self.faults))
+
+    @property
+    def where(self) -> str:
+        if len(self.nodes) > 1:
+            return wording.node_list(self.nodes, 6)
+        parts = [fault.part for fault in self.faults if fault.part != "node"]
+        return self.nodes[0] + (f" ({wording.node_list(parts, 4)})" if parts else "")
+
+    @property
+    def is_waived(self) -> bool:
+        return all(fault.waiver for fault in self.faults)
+
+    def __str__(self) -> str:
+        first = self.faults[0]
+        example = f"On {place(first)}: " if len(self.faults) > 1 else ""
+        waived = " (waived)" * self.is_waived
+        return f"{self.title}{waived}: {self.where}. {example}{first.detail} Fix: {first.fix}"
+
+
+def place(fault: Fault) -> str:
+    return fault.node if fault.part == "node" else f"{fault.node} {fault.part}"
+
+
+def evidence(fault: Fault) -> str:
+    return "; ".join(f"{cited.item}, {wording.place(cited)}" for cited in fault.evidence)
+
+
+def account(fault: Fault) -> list[str]:
+    """Return a fault in full, for formats that give it one block of text."""
+    waiver = [wording.waiver_text(fault.waiver)] if fault.waiver else []
+    cited = [f"Evidence: {evidence(fault)}."] if fault.evidence else []
+    return [fault.detail, f"Fix: {fault.fix}", *cited, *waiver]
+
+
+class FaultView:
+    def __init__(self, result: Result) -> None:
+        self.faults = result.faults
+        self.hardware = hardware = result.hardware
+        self.checks = hardware.checks if hardware else []
+        lists = (hardware.faulty, hardware.unchecked, hardware.out_of_service) if hardware else ()
+        self.nodes = (hardware.healthy if hardware else 0) + sum(map(len, lists))
+
+    @cached_property
+    def groups(self) -> list[FaultGroup]:
+        """Worst first, and within a severity the most widespread first."""
+        alike: dict[Severity, dict[str, FaultGroup]] = {}
+        for each in self.faults:
+            group = FaultGroup(each.kind, each.title, each.severity, [])
+            alike.setdefault(each.severity, {}).setdefault(each.kind, group).faults.append(each)
+        return [
+            group
+            for kinds in alike.values()
+            for group in sorted(kinds.values(), key=lambda group: -len(group.nodes))
+        ]
+
+    @property
+    def headline(self) -> str:
+        if not (hardware := self.hardware):
+            return "not shown, since this result was redacted or judged by policies that look for no faults"
+        if not self.nodes:
+            return "unchecked, since no GPU node was read"
+        counts = {
+            "faulty": len(hardware.faulty),
+            "unchecked": len(hardware.unchecked),
+            "out of service": len(hardware.out_of_service),
+            "healthy": hardware.healthy,
+        }
+        parts = ", ".join(f"{number:,} {label}" for label, number in counts.items() if number)
+        return f"of {wording.count(self.nodes, 'GPU node')}, {parts}"
+
+    @property
+    def checked(self) -> list[FaultCheck]:
+        return [check for check in self.checks if check.healthy or check.faulty]
+
+    @property
+    def scope(self) -> str:
+        """What was looked for, and what no reading of these nodes could show."""
+        if not self.checked:
+            return ""
+        alone = [_ONE_MACHINE] if self.nodes == 1 else []
+        return " ".join(
+            [f"Checked for {wording.count(len(self.checked), 'kind')} of fault.", _NO_LOAD, *alone]
+        )
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        """Which nodes are unchecked, then the kinds that could not be looked for, by cause."""
+        by_cause: dict[tuple[int, str], list[str]] = {}
+        for check in self.checks:
+            if check.unchecked:
+                by_cause.setdefault((check.unchecked, _cause(check)), []).append(check.title)
+        rows = [
+            f"Not checked on {wording.count(nodes, 'node')}: {wording.listing(titles, 4)}. {cause}"
+            for (nodes, cause), titles in sorted(by_cause.items(), key=lambda row: -len(row[1]))
+        ]
+        if self.hardware and self.hardware.unchecked and self.nodes > 1:
+            rows.insert(
+                0, f"Unchecked, so not known to be healthy: {wording.node_list(self.hardware.unchecked, 6)}."
+            )
+        return rows
+
+
+def _cause(check: FaultCheck) -> str:
+    if check.error:
+        return f"The fault file is broken: {check.error}."
+    if not check.missing:
+        return ""
+    gap = check.missing[0]
+    return f"Cause: {': '.join(filter(None, [gap.reason, gap.detail.rstrip('.')]))}. {gap.need.rstrip('.')}."
