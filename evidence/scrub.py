@@ -6,15 +6,19 @@ Substring searches find the few places worth a look, and patterns run only there
 import re
 from collections.abc import Iterator
 
-from clusteraudit.evidence.secret_settings import MASK, Edit, secret_settings
+from clusteraudit.evidence.secret_arguments import secret_arguments
+from clusteraudit.evidence.secret_phrases import secret_phrases
+from clusteraudit.evidence.secret_settings import MASK, secret_settings
+from clusteraudit.evidence.strings import Edit
 from clusteraudit.evidence.text import wide_encoding
 from clusteraudit.evidence.triggers import Triggers
 
 _WORD_START = rb"(?:(?<![A-Za-z0-9_-])|(?<=\\[nrt]))"
+_HASH = _WORD_START + rb"(\$\w{1,8}\$[\w./$=,+-]{20,})"
 
 # What to search for in the lower-cased text, and what must match there. Group 1 is the secret.
 _SHAPES = {
-    b"akia": _WORD_START + rb"(AKIA[A-Z0-9]{16})(?![A-Za-z0-9])",
+    b"akia": _WORD_START + rb"(AKIA[A-Z0-9]{16}(?:[:,][A-Za-z0-9+/]{40})?)(?![A-Za-z0-9])",
     b"asia": _WORD_START + rb"(ASIA[A-Z0-9]{16})(?![A-Za-z0-9])",
     b"aiza": rb"(AIza[\w-]{35})",
     b"ya29.": rb"(ya29\.[\w.-]{20,})",
@@ -27,6 +31,21 @@ _SHAPES = {
     b"hf_": rb"(hf_[A-Za-z0-9]{30,})",
     b"nvapi-": rb"(nvapi-[\w-]{20,})",
     b"sk-": _WORD_START + rb"(sk-(?:(?:ant|proj)-[\w-]{30,}|[A-Za-z0-9]{32,}))",
+    b"hvs.": _WORD_START + rb"(hvs\.[\w-]{24,})",
+    b"tskey-": rb"(tskey-[\w-]{20,})",
+    b"dckr_pat_": rb"(dckr_pat_[\w-]{20,})",
+    b"glsa_": rb"(glsa_\w{30,})",
+    b"npm_": rb"(npm_[A-Za-z0-9]{36})",
+    b"pypi-ag": rb"(pypi-Ag[\w-]{40,})",
+    b"wandb_v1_": rb"(wandb_v1_\w{30,})",
+    b"k_live_": rb"(?<=[sr])k_live_([A-Za-z0-9]{20,})",
+    b"aq": _WORD_START + rb"(?<![+/])(AQ[A-D][A-Za-z0-9+/]{35}==)",  # a Ceph key
+    # PEM in base64, as Kubernetes keeps it, unless it is a certificate or a public key.
+    b"ls0tls1crudjti": rb"(LS0tLS1CRUdJTi(?!BDRVJU|BQVUJM)[A-Za-z0-9+/]{20,}=*)",
+    **dict.fromkeys(
+        (b"$1$", b"$2a$", b"$2b$", b"$2y$", b"$5$", b"$6$", b"$y$", b"$apr1$", b"$argon2"), _HASH
+    ),
+    b"{ssha": rb"\{SSHA\d*\}([A-Za-z0-9+/]{20,}=*)",
     b"bearer ": rb"(?i:bearer) +(?=[\w.~+/-]{0,19}\d|[\w.~+/-]{20})([\w.~+/-]{8,}=*)",
     b"hooks.slack.com/": rb"hooks\.slack\.com/\w{1,20}/([\w/-]+)",
     b"/webhook": rb"/webhook(?:s(?<=api/webhooks)/\d+|b2|(?<=office\.com/webhook))/([\w@/.-]+)",
@@ -67,6 +86,7 @@ def _scrub(data: bytes) -> bytes:
 def _mask_secrets(data: bytes) -> bytes:
     lowered = data.lower()
     edits = [*_private_keys(data, lowered), *_tokens(data, lowered), *secret_settings(data, lowered)]
+    edits += [*secret_arguments(data, lowered), *secret_phrases(data, lowered)]
     if not edits:
         return data
     pieces, position = [], 0

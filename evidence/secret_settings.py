@@ -1,24 +1,24 @@
 """Finds the values of settings whose names say that they are secret, in any common syntax."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 
+from clusteraudit.evidence.strings import Edit, Strings, within_string
 from clusteraudit.evidence.triggers import Triggers
 
 MASK = b"REDACTED"
-Edit = tuple[int, int, bytes]  # start, end, and what to put there
 
-_MAX_STRING_DEPTH = 4
-
-_TRIGGERS = Triggers(b"pass pwd secret token key credential auth cookie sig".split())
+_TRIGGERS = Triggers(b"pass pw secret token key credential auth cookie sig community dockerconfig".split())
 _NAME_FORWARDS = re.compile(rb"""[\w.-]{0,40}+(?=[\s=:>"'\\])""")
 _NAME_BACKWARDS = re.compile(rb"(?:[\w.-](?!\\))*")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SECRET_NAME = re.compile(
-    r"(?:pass ?(?:word|wd|phrase)|secret|token|credentials?|authorization|cookie|[ ]pass|[ ]pwd|auth ?tok"
-    r"|(?:api|access|secret|private|account|license|auth|signing|master|raw|app|routing|service) ?key"
+    r"(?:pass ?(?:word|wd|phrase)|secret|token|credentials?|authorization|cookie|auth ?tok|dockerconfigjson"
+    r"|[ ](?:pass|pwd?)|(?:ssh|require|store|key|db)pass|(?:bind|root) ?pw|(?:master|rediscli) ?auth"
+    r"|(?:snmp|ro|rw|read|write|trap) ?community(?: string)?|community string"
+    r"|(?:api|access|secret|private|account|license|auth|signing|master|raw|app|routing|service|certificate"
+    r"|encryption|preshared|integration|munge|wandb|ngc|hf|openai) ?key"
     r"|client key data|secret string|secret key base|x (?:amz|goog) signature)(?: value| hash)?$"
 )
 _HARMLESS_NAME = re.compile(
@@ -27,6 +27,8 @@ _HARMLESS_NAME = re.compile(
 )
 # Everyday words, which are secrets only after these characters: in a query, connection string or options.
 _SECRET_ONLY_AFTER = {b"sig": b"?&", b"signature": b"?&", b"key": b"?&", b"pass": b"?&,;", b"pwd": b"?&,;"}
+# These are secrets only in this spelling, as an option or a variable.
+_TERSE_NAME = re.compile(rb"--(?:pass|pwd?)[ =]|_auth ?=|(?:PASS|PW)=(?!\d+\b)")
 _REGISTRY_LOGIN = re.compile(rb'auth": ?"[A-Za-z0-9+/]{12}')
 
 _ASSIGNMENT = re.compile(
@@ -56,25 +58,26 @@ _REST_OF_LINE = re.compile(rb"([^\r\n\0]*[^\s\0])")
 _UP_TO_NEXT_SETTING = re.compile(rb"((?:(?![,;& ][\w-]{1,40}=)[^\r\n\0])++)")
 _NUMBER = re.compile(rb"-?\d[\d.eE+-]*(?=\s*+[,}])")
 
-_STRING_OR_LINE_END = re.compile(rb'"(?:[^"\\\n]|\\.)*+("?)|\n')
-_ESCAPE = re.compile(rb'\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])')
-
 
 def secret_settings(data: bytes, lowered: bytes, depth: int = 0) -> Iterator[Edit]:
-    strings, done, searched = _Strings(data), 0, 0
+    strings, done, searched = Strings(data), 0, 0
     for start, end in _suspect_names(data, lowered):
         if start < done:
             continue
         string = strings.around(start)
         if string and string[1] > end:
-            # What a string holds is text like any other, once its escapes are undone.
-            if string[1] > searched and depth < _MAX_STRING_DEPTH:
+            if string[1] > searched:
                 searched = string[1]
-                yield from _within_string(data, *string, depth)
+                yield from within_string(secret_settings, data, *string, depth)
         elif (assignment := _ASSIGNMENT.match(data, end)) and _is_setting(data, start, assignment):
             for edit in _value(data, start, assignment):
                 done = edit[1]
                 yield edit
+
+
+def is_harmless(value: bytes) -> bool:
+    """Whether it is a switch, a placeholder, a variable or a path, and so cannot be the secret itself."""
+    return bool(_HARMLESS_VALUE.fullmatch(value))
 
 
 def _occurrences(trigger: bytes, lowered: bytes) -> Iterator[int]:
@@ -92,7 +95,9 @@ def _suspect_names(data: bytes, lowered: bytes) -> list[tuple[int, int]]:
                 behind = _NAME_BACKWARDS.match(data[max(0, position - 80) : position][::-1])
                 start = position - (behind.end() if behind else 0)
                 name = lowered[start : ahead.end()]
-                if name in _SECRET_ONLY_AFTER:
+                if _TERSE_NAME.match(data, start):
+                    is_suspect = True
+                elif name in _SECRET_ONLY_AFTER:
                     is_suspect = start > 0 and data[start - 1] in _SECRET_ONLY_AFTER[name]
                     is_suspect = is_suspect and data.startswith(b"=", ahead.end())
                 else:
@@ -142,7 +147,7 @@ def _value(data: bytes, name_start: int, assignment: re.Match[bytes]) -> Iterato
             found = _unquoted(data, name_start, assignment, is_spaced).match(
                 data, scheme.end() if scheme else start
             )
-        if found and (value := found[found.lastindex or 0]) and not _HARMLESS_VALUE.fullmatch(value):
+        if found and (value := found[found.lastindex or 0]) and not is_harmless(value):
             yield *found.span(found.lastindex or 0), MASK
 
 
@@ -165,38 +170,3 @@ def _block_lines(data: bytes, position: int, indent: int) -> Iterator[Edit]:
             if len(line[1]) < indent:
                 return
             yield *line.span(2), MASK
-
-
-def _within_string(data: bytes, start: int, end: int, depth: int) -> Iterator[Edit]:
-    places: list[int] = []  # where each escaped character lies in the unescaped text
-    shifts = [start]  # what to add to a position that follows so many escapes
-
-    def unescape(escape: re.Match[bytes]) -> bytes:
-        places.append(escape.start() + start - shifts[-1])
-        shifts.append(shifts[-1] + len(escape[0]) - 1)
-        return b"/" if escape[0] == rb"\/" else escape[0].decode("unicode_escape").encode("ascii", "replace")
-
-    text = _ESCAPE.sub(unescape, data[start:end])
-    for first, last, mask in secret_settings(text, text.lower(), depth + 1):
-        first, last = (position + shifts[bisect_left(places, position)] for position in (first, last))
-        yield first, last, mask.replace(b"\\", b"\\\\").replace(b'"', b'\\"')
-
-
-class _Strings:
-    """Finds the double-quoted strings around ascending positions, reading each byte at most once."""
-
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-        self._start = self._end = 0
-        self._is_closed = False
-
-    def around(self, position: int) -> tuple[int, int] | None:
-        """The span of the string's contents."""
-        if self._end <= position:
-            resume = max(self._end, self._data.rfind(b"\n", self._end, position))
-            self._start = self._end = len(self._data)
-            for found in _STRING_OR_LINE_END.finditer(self._data, resume):
-                if found.end() > position:
-                    self._start, self._end, self._is_closed = *found.span(), bool(found[1])
-                    break
-        return (self._start + 1, self._end - 1) if self._is_closed and self._start < position else None

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from clusteraudit.evidence.scrub import scrub
 from clusteraudit.evidence.triggers import Triggers
+from tests.evidence.secret_forms import FORMS, LOOK_ALIKES, SHAPES
 
 # Each § stands for a secret. Tokens are put together here so that secret scanners ignore this file.
 SECRET = "Zq8xT2mVw9Lk4RbN7cYh3JdF6sGa1PeU5oXi0WnB"
@@ -115,6 +116,22 @@ def test_only_the_secret_goes(template, nesting):
     assert scrubbed(clean) == clean
 
 
+@pytest.mark.parametrize("nesting", [0, 2])
+def test_the_forms_that_operators_use(nesting):
+    cases = [(form, secret) for form in FORMS for secret in (SECRET, "hunter2", "S3c#r3t!pw")] + SHAPES
+    for form, secret in cases:
+        text = f"before\n{form}\nafter"
+        clean = as_json(text.replace("§", "REDACTED"), nesting)
+        assert scrubbed(as_json(text.replace("§", secret), nesting)) == clean
+        assert scrubbed(clean) == clean
+
+
+@pytest.mark.parametrize("nesting", [0, 2])
+def test_their_look_alikes_survive(nesting):
+    texts = [as_json(text, nesting) for text in LOOK_ALIKES]
+    assert list(map(scrubbed, texts)) == texts
+
+
 @pytest.mark.parametrize("token", TOKENS)
 def test_tokens_are_known_by_their_shape(token):
     assert scrubbed(f"saw {token} here") == "saw REDACTED here"
@@ -161,7 +178,21 @@ PIECES = [
         "-----END",
     ],
     *"\"'\\\n\t =:,@&|{[<>/1xé",
-    *[SECRET, TOKENS[0], TOKENS[1], "password=", "password: ", '"password": '],
+    *[
+        SECRET,
+        TOKENS[0],
+        TOKENS[1],
+        "curl",
+        " -u a:",
+        "-u",
+        "ipmitool",
+        " -P ",
+        "requirepass ",
+        "password ",
+        "password=",
+        "password: ",
+        '"password": ',
+    ],
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=10).map("".join)
 DOCUMENTS = st.recursive(
@@ -207,6 +238,13 @@ def test_lines_stay_and_a_second_pass_changes_nothing(text):
             "-----BEGIN PRIVATE KEY-----",
             "-----BEGIN PRIVATE KEY-----Version: ",
             "bearer ",
+            "curl ",
+            "curl -u '",
+            "echo a | ",
+            "docker login ",
+            "htpasswd -b ",
+            "login ",
+            "$6$",
             "key ",
             "\\",
             'token=\\"',
