@@ -33,6 +33,10 @@ class Kind:
     per_node: bool = False
     # Removes the secrets that only this kind knows of from a file, before it is stored.
     mask: Callable[[str], str] = _unchanged
+    # A tool's output, from which commands and other programs' output are left out before it is stored.
+    is_output: bool = False
+    # For a log: the lines, counted from 0, that are not the tool's own. They are stored only if needed.
+    other_lines: Callable[[str], list[int]] | None = None
 
 
 def text_kind(
@@ -43,6 +47,7 @@ def text_kind(
     *,
     per_node: bool = False,
     mask: Callable[[str], str] = _unchanged,
+    other_lines: Callable[[str], list[int]] | None = None,
 ) -> Kind:
     """The saved output of a tool. `parse` raises InputError for text that is not of this kind."""
     return Kind(
@@ -52,4 +57,6 @@ def text_kind(
         read=lambda data: parse(mask(decode(data))),
         per_node=per_node,
         mask=mask,
+        is_output=True,
+        other_lines=other_lines,
     )

@@ -1,11 +1,13 @@
 """Saved benchmark logs, and the output of benchmarks that we launched."""
 
 from contextlib import suppress
+from functools import partial
 
 from clusteraudit.collectors.benchmarks.dcgmi import Diagnosis, parse_dcgmi, state_dcgmi
 from clusteraudit.collectors.benchmarks.fio import Fio, parse_fio, state_fio
 from clusteraudit.collectors.benchmarks.nccl import NcclLog, parse_nccl
 from clusteraudit.collectors.benchmarks.nccl_facts import state_nccl, state_sharp
+from clusteraudit.collectors.benchmarks.own_lines import other_lines
 from clusteraudit.collectors.benchmarks.perftest import Perftest, parse_perftest, state_perftest
 from clusteraudit.collectors.benchmarks.trials import Trials, entries_in, explain, parse_trials, state_trials
 from clusteraudit.collectors.kind import FILE_RECORD, Kind, text_kind
@@ -66,18 +68,20 @@ def _state_launched_nccl(record: Record, sheet: Sheet) -> bool:
     return False
 
 
+_log_kind = partial(text_kind, other_lines=other_lines)
+
 KINDS = [
     Kind(LAUNCHED, "A benchmark that `--active` launched", _extract_launched),
-    text_kind("nccl-tests", "Output of nccl-tests or rccl-tests", parse_nccl, _state_nccl),
-    text_kind("rccl-tests", "The same as nccl-tests", parse_nccl, _state_nccl),
-    text_kind(
+    _log_kind("nccl-tests", "Output of nccl-tests or rccl-tests", parse_nccl, _state_nccl),
+    _log_kind("rccl-tests", "The same as nccl-tests", parse_nccl, _state_nccl),
+    _log_kind(
         "perftest", "Output of ib_write_bw, ib_read_bw or ib_write_lat", parse_perftest, _state_perftest
     ),
-    text_kind("fio", "Output of fio --output-format=json", parse_fio, _state_fio),
-    text_kind(
+    _log_kind("fio", "Output of fio --output-format=json", parse_fio, _state_fio),
+    _log_kind(
         "dcgmi-diag", "Output of dcgmi diag, as text or JSON", parse_dcgmi, _state_dcgmi, per_node=True
     ),
-    text_kind(
+    _log_kind(
         "trials", "Output of the scripts that `clusteraudit trial` prints", parse_trials, _state_trials
     ),
 ]

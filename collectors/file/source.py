@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
+from clusteraudit.collectors.file.trimming import trimmed
 from clusteraudit.collectors.kind import FILE_RECORD
 from clusteraudit.collectors.registry import file_kind
 from clusteraudit.collectors.source import LocalPath, Plan, SavedOutputSource, Step
@@ -49,19 +50,25 @@ class FileSource(SavedOutputSource):
         data = read_file(self.path)
         if data.startswith((b"%PDF", b"PK\x03\x04")):
             raise InputError("this is not a text file", self.path, hint="Add it as a `document` source.")
-        parse_file(self.kind, self.path)
+        _parse(self.kind, data, self.path)
+        kind = file_kind(self.kind)
+        text = kind.mask(decode(data))
         # Stored as UTF-8, which is what the scrubber can search.
-        body = file_kind(self.kind).mask(decode(data)).encode()
+        body = (trimmed(kind, text, self.node) if kind.is_output else text).encode()
         record = Record(FILE_RECORD, self.path.name, body)
         return Exhibit(self.kind, self.label, Origin.SUPPLIED, (record,), self.node)
 
 
 def parse_file(kind: str, path: Path) -> str:
     """The facts in a saved file, as JSON. A file of the wrong kind is the user's mistake, not an unknown."""
+    return _parse(kind, read_file(path), path).model_dump_json(indent=2)
+
+
+def _parse(kind: str, data: bytes, path: Path) -> BaseModel:
     read = file_kind(kind).read
     assert read is not None
     try:
-        return read(read_file(path)).model_dump_json(indent=2)
+        return read(data)
     except InputError as error:
         raise InputError(error.message, path, error.line, error.hint) from None
 

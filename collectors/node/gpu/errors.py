@@ -56,6 +56,11 @@ def parse_log(text: str) -> ErrorLog:
     return log
 
 
+def lines_without_errors(text: str) -> list[int]:
+    lines = enumerate(text.split("\n"))
+    return [at for at, line in lines if line and not (_XID.search(line) or _FABRIC_MANAGER.search(line))]
+
+
 def _errors_in(text: str) -> ErrorLog:
     gpus: dict[tuple[int | None, str | None], GpuError] = {}
     switches: dict[tuple[int | None, str | None], GpuError] = {}
