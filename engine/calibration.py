@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, RootModel
+from pydantic import BaseModel, BeforeValidator, Field
 
 from clusteraudit.engine import scoring
 from clusteraudit.engine.pack import STOCK, Pack
-from clusteraudit.engine.policy import Edition
+from clusteraudit.engine.policy import Data, Edition
 from clusteraudit.engine.result import Model
 from clusteraudit.engine.scoring import Mark, Marks
 from clusteraudit.engine.tier_model import Tier, TierModel
@@ -19,9 +18,11 @@ from clusteraudit.evidence.strict_yaml import load_model, load_yaml
 
 _DIRECTORY = STOCK / "calibration"
 SHIPPED_REVIEWS = (_DIRECTORY / "reviews.yaml", _DIRECTORY / "reviews-3.0.yaml")
-_CREDIT = {"true": 1.0, "partial": 0.5, "false": 0.0}
+_BASELINE_CRITICAL = ("security-attestation", "modern-gpus", "gpudirect-rdma")
 _CUT_OFFS = [step / 20 for step in range(21)]
 _TIER_NAMES = {"underperforming": "underperform", "participation ribbon": "ribbon"}
+
+Met = Literal["true", "partial", "false"]
 
 
 def _word(value: Any) -> str:
@@ -30,7 +31,7 @@ def _word(value: Any) -> str:
 
 class Finding(BaseModel):
     topic: str
-    met: Annotated[Literal["true", "partial", "false"], BeforeValidator(_word)]
+    met: Annotated[Met, BeforeValidator(_word)]
 
 
 class Review(BaseModel):
@@ -41,13 +42,26 @@ class Review(BaseModel):
     tier: Annotated[Tier, BeforeValidator(lambda name: _TIER_NAMES.get(_word(name), _word(name)))]
     findings: list[Finding]
 
+    @property
+    def by_topic(self) -> dict[str, Met]:
+        return {finding.topic: finding.met for finding in self.findings}
+
 
 class Reviews(BaseModel):
     reviews: list[Review] = Field(min_length=1)
 
 
-class Topics(RootModel[dict[str, list[str]]]):
-    """The criteria that each topic stands for."""
+class Topic(Data):
+    least: list[str] = Field(default_factory=list, description="Criteria that a partial finding passes too")
+    full: list[str] = Field(default_factory=list, description="Criteria that only a true finding passes")
+
+
+class Topics(Data):
+    """How findings become verdicts. topics.yaml explains each key."""
+
+    topics: dict[str, Topic]
+    met_unless_reported: list[str]
+    shown_by_testing: dict[str, list[str]]
 
 
 class Rated(Model):
@@ -55,22 +69,24 @@ class Rated(Model):
     edition: str
     published: Tier
     recommended: Tier
+    baseline: Tier
 
 
 class Agreement(Model):
     total: int
     exact: int
     within_one: int
+    baseline_exact: int = Field(description="The same count as `exact`, for a four-line rule")
     confusion: dict[Tier, dict[Tier, int]] = Field(description="Counts by published tier, then by ours")
     reviews: list[Rated]
 
 
-def load_topics() -> dict[str, list[str]]:
-    return load_model(_DIRECTORY / "topics.yaml", Topics).root
+def load_topics() -> Topics:
+    return load_model(_DIRECTORY / "topics.yaml", Topics)
 
 
 def load_reviews(path: Path) -> list[Review]:
-    file, topics = load_yaml(path), load_topics()
+    file, topics = load_yaml(path), load_topics().topics
     reviews = file.validate(Reviews).reviews
     for position, review in enumerate(reviews):
         for number, finding in enumerate(review.findings):
@@ -82,37 +98,43 @@ def load_reviews(path: Path) -> list[Review]:
     return reviews
 
 
-def marks_of(
-    findings: Sequence[Finding], topics: Mapping[str, list[str]], pack: Pack, model: TierModel
-) -> Marks:
-    """A topic weighs once, as much as its heaviest criterion, however many criteria share that weight."""
-    marks = {
-        name: Mark(
-            policy.category,
-            model.importance_weights[policy.importance],
-            policy.importance == "critical",
-            None,
-        )
-        for name, policy in pack.for_edition(model.edition).policies.items()
-    }
-    credits: dict[str, list[tuple[float, float]]] = {}
-    for topic, met in {finding.topic: finding.met for finding in findings}.items():
-        criteria = [name for name in topics[topic] if name in marks]
-        for name in criteria:
-            weight = max(marks[each].weight for each in criteria) / len(criteria)
-            credits.setdefault(name, []).append((weight, _CREDIT[met]))
-    for name, parts in credits.items():
-        weight = sum(part for part, _ in parts)
-        marks[name] = replace(marks[name], weight=weight, met=sum(part * met for part, met in parts) / weight)
+def marks_of(findings: Mapping[str, Met], topics: Topics, pack: Pack, model: TierModel) -> Marks:
+    """Decides every criterion that the findings bear on, every critical one, and every one in a gate."""
+    policies = pack.for_edition(model.edition).policies
+    gated = {name for level in model.levels for gate in level.gates for name in gate.criteria}
+    reported: dict[str, bool] = {}
+    for name, found in findings.items():
+        topic = topics.topics[name]
+        for criterion in topic.least + ([] if found == "partial" else topic.full):
+            reported[criterion] = reported.get(criterion, False) or found != "false"
+    reported |= {name: True for name, tests in topics.shown_by_testing.items() if findings.keys() & tests}
+    marks = {}
+    for name, policy in policies.items():
+        critical, weight = policy.importance == "critical", model.importance_weights[policy.importance]
+        if name in reported:
+            marks[name] = Mark(policy.category, weight, critical, reported[name])
+        elif critical or (name in gated and name in topics.met_unless_reported):
+            marks[name] = Mark(policy.category, weight, critical, True)
+        elif name in gated:
+            # It closes its gate. It has no weight in the score, since the review found nothing wrong.
+            marks[name] = Mark(policy.category, 0, critical, False)
     return marks
 
 
+def baseline_tier(findings: Mapping[str, Met], edition: str) -> Tier:
+    """A four-line rule over the findings, to show how much the tier model adds."""
+    if any(findings.get(topic) == "false" for topic in _BASELINE_CRITICAL):
+        return Tier.UNDERPERFORM
+    if "true" not in (findings.get("managed-slurm"), findings.get("managed-kubernetes")):
+        return Tier.RIBBON if edition == "3.0" else Tier.BRONZE
+    if findings.get("support") == "true" and findings.get("passive-health-checks") in ("true", "partial"):
+        return Tier.SILVER if edition == "3.0" else Tier.GOLD
+    return Tier.BRONZE if edition == "3.0" else Tier.SILVER
+
+
 def calibrate(reviews: Sequence[Review], pack: Pack, *, leave_one_out: bool = False) -> Agreement:
-    """Coverage is not asked for: a review mentions only what stood out."""
     topics = load_topics()
-    marked = [
-        (review, marks_of(review.findings, topics, pack, pack.tiers[review.edition])) for review in reviews
-    ]
+    marked = [(each, marks_of(each.by_topic, topics, pack, pack.tiers[each.edition])) for each in reviews]
     rated = []
     for review, marks in marked:
         model = pack.tiers[review.edition]
@@ -123,8 +145,15 @@ def calibrate(reviews: Sequence[Review], pack: Pack, *, leave_one_out: bool = Fa
                 if other is not review and other.edition == review.edition
             ]
             model = _fitted(model, others)
-        ours = scoring.tier_of(marks, model, "recommended")
-        rated.append(Rated(id=review.id, edition=review.edition, published=review.tier, recommended=ours))
+        rated.append(
+            Rated(
+                id=review.id,
+                edition=review.edition,
+                published=review.tier,
+                recommended=_tier(marks, model),
+                baseline=baseline_tier(review.by_topic, review.edition),
+            )
+        )
     distances = [_distance(each.published, each.recommended, pack.tiers[each.edition]) for each in rated]
     counts = Counter((each.published, each.recommended) for each in rated)
     tiers = [tier for tier in reversed(Tier) if any(tier in pair for pair in counts)]
@@ -132,9 +161,16 @@ def calibrate(reviews: Sequence[Review], pack: Pack, *, leave_one_out: bool = Fa
         total=len(rated),
         exact=distances.count(0),
         within_one=sum(distance <= 1 for distance in distances),
+        baseline_exact=sum(each.baseline == each.published for each in rated),
         confusion={published: {ours: counts[published, ours] for ours in tiers} for published in tiers},
         reviews=rated,
     )
+
+
+def _tier(marks: Marks, model: TierModel) -> Tier:
+    tier = scoring.recommended(marks, model)
+    assert tier is not None  # Every mark of a review is decided.
+    return tier
 
 
 def _distance(one: Tier, other: Tier, model: TierModel) -> int:
@@ -148,21 +184,17 @@ def _fitted(model: TierModel, examples: Sequence[tuple[Tier, Marks]]) -> TierMod
     open_levels = [level.model_copy(update={"min_score": 0.0}) for level in model.levels]
     by_gates = model.model_copy(update={"levels": open_levels})
     points = [
-        (
-            tier,
-            scoring.tier_of(marks, by_gates, "recommended"),
-            scoring.score(marks, model, "recommended") or 0,
-        )
+        (tier, _tier(marks, by_gates), scoring.score(marks, model, "recommended") or 0)
         for tier, marks in examples
     ]
-    levels, floor = [], 0.0
+    levels, lowest = [], 0.0
     for level in model.levels:
         rank = level.tier.rank
         eligible = [(tier.rank >= rank, score) for tier, allowed, score in points if allowed.rank >= rank]
         errors = {
-            cut: sum(due != (score >= cut) for due, score in eligible) for cut in _CUT_OFFS if cut >= floor
+            cut: sum(due != (score >= cut) for due, score in eligible) for cut in _CUT_OFFS if cut >= lowest
         }
         best = [cut for cut, count in errors.items() if count == min(errors.values())]
-        floor = best[len(best) // 2]
-        levels.append(level.model_copy(update={"min_score": floor}))
+        lowest = best[len(best) // 2]
+        levels.append(level.model_copy(update={"min_score": lowest}))
     return model.model_copy(update={"levels": levels})

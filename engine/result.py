@@ -144,12 +144,14 @@ class CategoryScore(Model):
 
 
 class Blocker(Model):
-    """A gate that is failed or still open."""
+    """A gate that is failed or still open, or a category that is not proven to reach its floor."""
 
     gate: str
     tier: Tier
     failed: list[str]
     undecided: list[str]
+    category: str | None = Field(None, description="Set for a floor")
+    floor: float | None = Field(None, description="The score that the category needs")
 
 
 class Route(Model):

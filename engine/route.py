@@ -10,7 +10,7 @@ from clusteraudit.engine.tier_model import Gate, Level, Tier, TierModel
 
 
 def blockers(marks: Marks, model: TierModel, level: Level | None) -> Iterator[Blocker]:
-    """The gates up to this level that are failed or still open."""
+    """The gates up to this level that are failed or still open, and its floors that are not proven."""
     critical = [name for name, mark in marks.items() if mark.critical]
     gates = [(Gate(name="No critical failure", criteria=critical, why=""), model.levels[0].tier)]
     if level:
@@ -20,20 +20,32 @@ def blockers(marks: Marks, model: TierModel, level: Level | None) -> Iterator[Bl
         gates += [(gate, each.tier) for each in levels for gate in each.gates]
     for gate, tier in gates:
         if not scoring.holds(gate, marks, needs_proof=True):
-            met = {name: marks[name].met for name in gate.criteria if name in marks}
-            failed = [name for name, value in met.items() if value == 0]
-            undecided = [name for name, value in met.items() if value is None]
-            yield Blocker(gate=gate.name, tier=tier, failed=failed, undecided=undecided)
+            yield _blocker(gate.name, tier, gate.criteria, marks)
+    if level:
+        for category in scoring.below_floor(level, marks, model, "proven"):
+            members = [name for name, mark in marks.items() if mark.category == category]
+            blocker = _blocker(f"The floor in {category}", level.tier, members, marks)
+            yield blocker.model_copy(update={"category": category, "floor": level.floor})
 
 
-def by_usefulness(marks: Marks, model: TierModel, gates: Collection[Blocker]) -> list[str]:
-    """The criteria that are not met: those in a blocking gate first, then failures, then the heaviest."""
+def _blocker(name: str, tier: Tier, criteria: list[str], marks: Marks) -> Blocker:
+    met = {criterion: marks[criterion].met for criterion in criteria if criterion in marks}
+    failed = [criterion for criterion, value in met.items() if value is False]
+    undecided = [criterion for criterion, value in met.items() if value is None]
+    return Blocker(gate=name, tier=tier, failed=failed, undecided=undecided)
+
+
+def by_usefulness(marks: Marks, model: TierModel, blocking: Collection[Blocker]) -> list[str]:
+    """The unmet criteria: those in a blocking gate, then those under a floor, failures and the heaviest."""
     shares = scoring.shares(marks, model)
-    blocking = {name for gate in gates for name in (*gate.failed, *gate.undecided)}
-    unmet = [name for name, mark in marks.items() if mark.met != 1]
-    return sorted(
-        unmet, key=lambda name: (name not in blocking, marks[name].met is None, -shares[name], name)
-    )
+    gated = {name for each in blocking if not each.category for name in (*each.failed, *each.undecided)}
+    low = {each.category for each in blocking}
+
+    def order(name: str) -> tuple[bool, bool, bool, float, str]:
+        mark = marks[name]
+        return name not in gated, mark.category not in low, mark.met is None, -shares[name], name
+
+    return sorted((name for name, mark in marks.items() if not mark.met), key=order)
 
 
 def route_to(tier: Tier, marks: Marks, model: TierModel, candidates: list[str]) -> Route:
@@ -43,7 +55,7 @@ def route_to(tier: Tier, marks: Marks, model: TierModel, candidates: list[str]) 
         reached = scoring.recommended({**marks, **{name: met[name] for name in names}}, model)
         return reached is not None and reached.rank >= tier.rank
 
-    met = {name: replace(marks[name], met=1.0) for name in candidates}
+    met = {name: replace(marks[name], met=True) for name in candidates}
     count = next((n for n in range(len(candidates)) if reaches(candidates[:n])), len(candidates))
     chosen = candidates[:count]
     for name in reversed(candidates[:count]):

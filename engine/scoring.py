@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from clusteraudit.engine.tier_model import Gate, Tier, TierModel
+from clusteraudit.engine.tier_model import Gate, Level, Tier, TierModel
 
 View = Literal["proven", "recommended", "ceiling"]
 _UNKNOWN_COUNTS_AS: dict[View, float | None] = {"proven": 0.0, "recommended": None, "ceiling": 1.0}
+_DIGITS = 9  # Scores are rounded so that a cut-off means the same on every platform.
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Mark:
     category: str
     weight: float
     critical: bool
-    met: float | None  # from 0 to 1; None if undecided
+    met: bool | None  # None if undecided
 
 
 Marks = Mapping[str, Mark]
@@ -32,13 +33,20 @@ def tier_of(marks: Marks, model: TierModel, view: View) -> Tier:
         needs_proof = view == "proven" or (view == "recommended" and level.tier.rank >= Tier.GOLD.rank)
         if reached < level.min_score or not all(holds(gate, marks, needs_proof) for gate in level.gates):
             break
+        if below_floor(level, marks, model, view):
+            break
         tier = level.tier
     return tier
 
 
 def proven(marks: Marks, model: TierModel) -> Tier | None:
     is_open = any(mark.critical and mark.met is None for mark in marks.values())
-    return None if is_open and not _critical_failure(marks) else tier_of(marks, model, "proven")
+    if is_open and not _critical_failure(marks):
+        return None
+    tier = tier_of(marks, model, "proven")
+    if tier is Tier.UNDERPERFORM and model.underperform_needs_proof:
+        return tier if tier_of(marks, model, "ceiling") is tier else None
+    return tier
 
 
 def recommended(marks: Marks, model: TierModel) -> Tier | None:
@@ -56,6 +64,12 @@ def holds(gate: Gate, marks: Marks, needs_proof: bool) -> bool:
     values = [marks[name].met for name in gate.criteria if name in marks]
     met = sum((0 if needs_proof else 1) if value is None else value for value in values)
     return met >= min(gate.at_least or len(values), len(values))
+
+
+def below_floor(level: Level, marks: Marks, model: TierModel, view: View) -> list[str]:
+    """The major categories that score less than the level's floor."""
+    scores = category_scores(marks, view) if level.floor else {}
+    return [name for name in model.major_categories if round(scores.get(name, 1), _DIGITS) < level.floor]
 
 
 def category_scores(marks: Marks, view: View) -> dict[str, float]:
@@ -89,20 +103,19 @@ def shares(marks: Marks, model: TierModel) -> dict[str, float]:
 
 
 def _critical_failure(marks: Marks) -> bool:
-    return any(mark.critical and mark.met == 0 for mark in marks.values())
+    return any(mark.critical and mark.met is False for mark in marks.values())
 
 
 def _overall(by_category: Mapping[str, float], model: TierModel) -> float | None:
     mean = _means(("", model.category_weights[name], value) for name, value in by_category.items()).get("")
-    # Rounded, so that a cut-off means the same on every platform.
-    return None if mean is None else round(mean, 9)
+    return None if mean is None else round(mean, _DIGITS)
 
 
 def _means(rows: Iterable[tuple[str, float, float | None]]) -> dict[str, float]:
     weights: dict[str, float] = {}
     sums: dict[str, float] = {}
     for key, weight, value in rows:
-        if value is not None:
+        if value is not None and weight:
             weights[key] = weights.get(key, 0) + weight
             sums[key] = sums.get(key, 0) + weight * value
     return {key: sums[key] / weight for key, weight in weights.items()}

@@ -19,7 +19,7 @@ def marks_of(verdicts: Iterable[Verdict], model: TierModel, *, trust_claims: boo
     for verdict in verdicts:
         status = Status.UNKNOWN if verdict.claim and not trust_claims else verdict.status
         if not verdict.custom and status is not Status.NOT_APPLICABLE:
-            met = {Status.PASS: 1.0, Status.FAIL: 0.0}.get(status)
+            met = {Status.PASS: True, Status.FAIL: False}.get(status)
             weight = model.importance_weights[verdict.importance]
             marks[verdict.id] = Mark(verdict.category, weight, verdict.importance == "critical", met)
     return marks
@@ -44,7 +44,7 @@ def rate(verdicts: Sequence[Verdict], model: TierModel) -> Rating:
         next_tier=level.tier if level else None,
         next_score=level.min_score if level else None,
         blockers=blockers,
-        fixes=[name for name in unmet if marks[name].met == 0][:_MOST_FIXES],
+        fixes=[name for name in unmet if marks[name].met is False][:_MOST_FIXES],
         route=route.route_to(level.tier, marks, model, unmet) if level else None,
     )
 

@@ -25,7 +25,7 @@ class Gate(Data):
     name: str
     criteria: list[str]
     at_least: float | None = Field(
-        None, gt=0, description="How many must be met; by default all that apply. Only reviews have halves"
+        None, gt=0, description="How many must be met, rounded up; by default all that apply"
     )
     why: str = Field(description="What in the published ratings it stands for")
 
@@ -35,6 +35,7 @@ class Level(Data):
 
     tier: Tier
     min_score: float = Field(ge=0, le=1)
+    floor: float = Field(0, ge=0, le=1, description="The least score in each of the major categories")
     gates: list[Gate] = Field(default_factory=list)
 
 
@@ -44,4 +45,8 @@ class TierModel(Data):
     min_coverage: float
     importance_weights: dict[Importance, float]
     category_weights: dict[str, float]
+    major_categories: list[str] = Field(default_factory=list, description="Those that have floors")
+    underperform_needs_proof: bool = Field(
+        False, description="Nothing is proven while a gate of the first level is merely undecided"
+    )
     levels: list[Level] = Field(description="Low to high; below the first is underperform")

@@ -72,6 +72,7 @@ class Fabric(Facts):
     keys: Keys | None = fact("InfiniBand management keys")
     manager: Manager | None = fact("The InfiniBand fabric manager")
     partitions: Partitions | None = fact("InfiniBand partitions, as the manager is configured")
+    dedicated: bool | None = fact("No other tenant uses the InfiniBand fabric", need=needs.TERMS)
     sharp_unshared: bool | None = fact("A tenant can have SHARP trees of its own", need=needs.TERMS)
     virtual_functions: VirtualFunctions | None = fact("SR-IOV on InfiniBand", need=needs.TERMS)
     ethernet: Ethernet | None = fact("A RoCE fabric", need=needs.TERMS)

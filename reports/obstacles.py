@@ -27,10 +27,10 @@ class Obstacle:
 
 def obstacles(rating: Rating, model: TierModel | None, coverage: str, named: Lookup) -> list[Obstacle]:
     """What is known to be wrong comes before what is merely open."""
-    found = [
-        Obstacle(f"Needs: {each.gate}", _gate_note(each, model), named(each.failed), named(each.undecided))
-        for each in rating.blockers
-    ]
+    found = []
+    for each in rating.blockers:
+        note = _floor_note(each, rating) or _gate_note(each, model)
+        found.append(Obstacle(f"Needs: {each.gate}", note, named(each.failed), named(each.undecided)))
     if rating.recommended is None:
         needed = f", where a tier needs {percent(model.min_coverage)}" if model else ""
         found.insert(0, Obstacle("Too little evidence", f"{coverage} coverage{needed}"))
@@ -60,6 +60,14 @@ def route(rating: Rating, named: Lookup) -> Obstacle | None:
         return None
     note = f"{wording.criteria(len(way.fixes) + len(way.evidence))} to meet"
     return Obstacle(f"One way to {tier_name(way.tier)}", note, named(way.fixes), named(way.evidence))
+
+
+def _floor_note(blocker: Blocker, rating: Rating) -> str | None:
+    if blocker.floor is None:
+        return None
+    proven = next(each.proven or 0 for each in rating.categories if each.category == blocker.category)
+    needed = f"{tier_name(blocker.tier)} needs {percent(blocker.floor)}"
+    return f"{wording.percent_below(proven, blocker.floor)} is proven, where {needed}"
 
 
 def _gate_note(blocker: Blocker, model: TierModel | None) -> str:

@@ -8,18 +8,39 @@ best_evidence: observed
 scope: node
 hardware_health: true
 applies: scope.cluster
+# The modules only make it possible, so a run that NCCL was left to set up can refute them.
+# A run over sockets may have lacked the libraries in its container, and counts only if no other run did better.
 check: |
   node.fabric.ports.exists(port, !has(port.physical_state) || port.physical_state != "no driver")
   && node.gpu.driver.loaded
   && (node.fabric.gpudirect.peer_memory
     || (node.fabric.gpudirect.kernel_dma_buf && (node.gpu.vendor == "amd" || node.gpu.driver.open_kernel_module)))
-only_refutes: ["node.fabric.ports[].physical_state"]
+  && !(has(measurements.nccl_setups) && measurements.nccl_setups.exists(setup,
+    has(setup.gpudirect) && !setup.gpudirect
+    && (has(setup.defaults_only) && setup.defaults_only || setup.variables.all(name, name in params.harmless_variables))
+    && (has(setup.transport) && setup.transport == 'rdma'
+      || !measurements.nccl_setups.exists(other, has(other.gpudirect) && other.gpudirect))))
+only_refutes:
+  - node.fabric.ports[].physical_state
+  - measurements.nccl_setups
+  - measurements.nccl_setups[].gpudirect
+  - measurements.nccl_setups[].defaults_only
+  - measurements.nccl_setups[].transport
+params:
+  harmless_variables:
+    value: [NCCL_SOCKET_IFNAME, NCCL_IB_TIMEOUT, NCCL_IB_RETRY_CNT, NCCL_IB_GID_INDEX, NCCL_IB_TC, NCCL_IB_SL,
+      NCCL_IB_QPS_PER_CONNECTION, NCCL_IB_PCI_RELAXED_ORDERING, NCCL_COLLNET_ENABLE, NCCL_NVLS_ENABLE, NCCL_ALGO, NCCL_PROTO]
+    description: Variables that cannot turn GPUDirect off
 message:
-  expected: RDMA adapters with peer memory, or with dma-buf (which on NVIDIA takes the open kernel module)
+  expected: >-
+    RDMA adapters with peer memory, or with dma-buf (which on NVIDIA takes the open kernel module), and no default
+    NCCL run without GPUDirect
   seen: >-
     {{ size(node.fabric.ports) }} RDMA ports; peer memory: {{ node.fabric.gpudirect.peer_memory }};
     dma-buf: {{ node.fabric.gpudirect.kernel_dma_buf && (node.gpu.vendor == "amd"
-    || node.gpu.driver.open_kernel_module) }}
+    || node.gpu.driver.open_kernel_module) }}{{ has(measurements.nccl_setups)
+    && measurements.nccl_setups.exists(setup, has(setup.gpudirect) && !setup.gpudirect)
+    ? '; an NCCL run went through host memory' : '' }}
 question: Does GPUDirect RDMA work on every node as delivered, through dma-buf or peer memory?
 remediation: >-
   Use kernel 5.12 or later and, on NVIDIA, the open kernel module, so that dma-buf works. Loading
@@ -43,4 +64,22 @@ tests:
     set: {node.fabric.ports: [{physical_state: no driver}, {physical_state: LinkUp}]}
   - {name: no RDMA adapter, expect: fail, set: {node.fabric.ports: []}}
   - {name: module type not read, expect: unknown, drop: [node.gpu.driver.open_kernel_module]}
+  - name: a default run through host memory
+    expect: fail
+    set: {measurements.nccl_setups: [&direct {transport: rdma, gpudirect: true, variables: []},
+      {transport: rdma, gpudirect: false, variables: [], defaults_only: true}]}
+  - name: the same with a harmless variable
+    expect: fail
+    set: {measurements.nccl_setups: [{transport: rdma, gpudirect: false, variables: [NCCL_SOCKET_IFNAME]}]}
+  - name: someone turned it off for a run
+    expect: pass
+    set: {measurements.nccl_setups: [{transport: rdma, gpudirect: false, variables: [NCCL_NET_GDR_LEVEL]}]}
+  - name: the provider turns it off
+    expect: fail
+    set: {measurements.nccl_setups: [{transport: rdma, gpudirect: false, variables: [NCCL_NET_GDR_LEVEL], defaults_only: true}]}
+  - name: only sockets
+    expect: fail
+    set: {measurements.nccl_setups: [&sockets {transport: sockets, gpudirect: false, variables: []}]}
+  - {name: sockets in one run, expect: pass, set: {measurements.nccl_setups: [*sockets, *direct]}}
+  - {name: a run within an NVLink domain, expect: pass, set: {measurements.nccl_setups: [{transport: nvlink, variables: []}]}}
   - {name: single node, expect: not_applicable, set: {scope.cluster: false}}

@@ -1,7 +1,7 @@
-# Our estimate: SemiAnalysis publishes no weights or cut-offs. Reviews can meet a criterion by half; an audit
-# cannot, so there `at_least: 1.5` means two.
+# Our estimate: SemiAnalysis publishes no weights or cut-offs. Each gate asks for the least that its reason needs.
 edition: "3.0"
 min_coverage: 0.2
+underperform_needs_proof: true
 importance_weights: {critical: 5, major: 3, minor: 1}
 category_weights:
   security: 12
@@ -14,44 +14,67 @@ category_weights:
   pricing: 4
   partnerships: 2
   availability: 4
+major_categories: [security, lifecycle, orchestration, storage, networking, reliability, monitoring]
 levels:
   - tier: ribbon
     min_score: 0
     gates:
-      - name: A usable cluster product
-        criteria: [orchestration.slurm-managed, orchestration.k8s-managed]
-        at_least: 0.5
+      - name: A scheduler
+        criteria: [orchestration.scheduler-offered]
         why: Providers with neither Slurm nor Kubernetes to offer were rated Underperforming.
   - tier: bronze
     min_score: 0.55
     gates:
+      - name: Tenant isolation
+        criteria:
+          - security.no-container-only-isolation
+          - security.private-network
+          - security.fabric-partitioned
+          - security.roce-tenant-isolation
+        why: The 1.0 article gives missing VLANs and partition keys as a reason for its bottom tier, and calls containers alone unsafe.
+      - name: Hardware that mostly works
+        criteria: [reliability.fleet-usable]
+        why: A cluster that is broken throughout earns no medal, however it is run.
       - name: Health checks
-        criteria: [monitoring.passive-health-checks]
-        at_least: 0.5
+        criteria: [monitoring.gpu-health-checks]
         why: Having none is the typical reason for a Participation Ribbon.
   - tier: silver
     min_score: 0.6
     gates:
-      - name: Fault detection and node replacement
-        criteria: [reliability.fault-detection-time, reliability.node-replacement-time]
-        at_least: 1.5
-        why: Missing or faulty auto-repair is the typical reason for Bronze.
+      - name: Fault detection
+        criteria: [reliability.fault-detection-time, reliability.automatic-drain]
+        at_least: 1
+        why: Every Silver review finds that a faulty node is noticed without help.
+      - name: Node repair
+        criteria: [reliability.automatic-replacement, reliability.timely-repair]
+        at_least: 1
+        why: Missing or faulty repair is the typical reason for Bronze. Silver reviews accept a prompt one that takes a person.
       - name: The newest GPUs for rent
-        criteria: [availability.latest-gpus, availability.capacity-on-hand]
-        at_least: 1.5
+        criteria: [availability.latest-gpus, availability.gpus-rentable]
         why: Hopper-only clusters, and providers with nothing to rent, stayed at Bronze.
   - tier: gold
     min_score: 0.7
+    floor: 0.5
     gates:
+      - name: Healthy hardware
+        criteria: [reliability.fleet-healthy]
+        why: Broken nodes that stay in service show that detection does not work.
+      - name: A sound fabric
+        criteria: [networking.fabric-benchmarked]
+        why: Slow networking is among the stated reasons for Silver and Bronze.
       - name: A record at scale
-        criteria: [availability.scale-experience, monitoring.passive-health-checks]
-        why: Every review at Gold or above finds large clusters in production, and working health checks.
+        criteria: [availability.scale-experience]
+        why: Every review at Gold or above finds large clusters in production.
   - tier: platinum
     min_score: 0.85
+    floor: 0.7
     gates:
       - name: Node tests before and during service
         criteria: [monitoring.active-health-checks, monitoring.burn-in-published]
-        why: Every Platinum review finds scheduled active checks and a burn-in procedure.
+        why: Platinum reviews find weekly tests of idle nodes, and the 1.0 article demands a public burn-in procedure.
       - name: Automatic node replacement
-        criteria: [reliability.node-replacement-time]
-        why: Every Platinum review finds automatic replacement.
+        criteria: [reliability.automatic-replacement, reliability.timely-repair]
+        why: Every Platinum review finds that failed nodes are replaced promptly and without the customer.
+      - name: A set-up that works
+        criteria: [lifecycle.set-up-works]
+        why: A struggle to get a cluster is the first complaint in a Silver review, and no Platinum review has one.

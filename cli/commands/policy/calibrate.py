@@ -20,7 +20,12 @@ def command(files: tuple[Path, ...], as_json: bool, leave_one_out: bool) -> None
     if as_json:
         print_json(agreement.model_dump_json())
         return
-    for label, count in ("Exact", agreement.exact), ("Within one tier", agreement.within_one):
+    counts = {
+        "Exact": agreement.exact,
+        "Within one tier": agreement.within_one,
+        "Exact for a four-line baseline rule": agreement.baseline_exact,
+    }
+    for label, count in counts.items():
         click.echo(f"{label}: {count} of {agreement.total} ({count / agreement.total:.0%})")
     click.echo(f"\n{'published / ours':18}" + "".join(f"{tier:>14}" for tier in agreement.confusion))
     for published, row in agreement.confusion.items():

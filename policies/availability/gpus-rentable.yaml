@@ -1,0 +1,37 @@
+id: availability.gpus-rentable
+title: GPUs can be rented
+requirement: A customer can get GPUs at all, on demand or by reservation.
+category: availability
+importance: major
+ours: true
+best_evidence: observed
+check: |
+  (has(tenancy.gpus_running) && tenancy.gpus_running > 0)
+  || (has(fleet.groups) && fleet.groups.exists(group,
+    has(group.node.gpu) && has(group.node.gpu.count) && group.node.gpu.count > 0))
+  || drills.launches.exists(launch, launch.succeeded > 0)
+  // A few refusals decide nothing.
+  || (sum(drills.launches.map(launch, launch.tries)) < params.tries && drills.provider_figures.launch_success_percent > 0)
+params:
+  tries: {value: 10, description: The fewest refusals that show that nothing can be had}
+message:
+  expected: a running tenancy, or a launch that succeeded
+  seen: >-
+    {{ has(tenancy.gpus_running) && tenancy.gpus_running > 0 || has(fleet.groups) && fleet.groups.exists(group,
+    has(group.node.gpu) && has(group.node.gpu.count) && group.node.gpu.count > 0) ? 'running GPUs'
+    : string(sum(drills.launches.map(l, l.succeeded))) + ' of ' + string(sum(drills.launches.map(l, l.tries)))
+    + ' launches succeed' }}
+question: Can a new customer get GPUs from you today, on demand or by reservation?
+remediation: List only GPUs that can be had.
+source: Ours, for a gate. It is the least of availability.capacity-on-hand.
+example:
+  fleet.groups: [{count: 4, node: {gpu: {count: 8}}}]
+  drills.launches: [{tries: 10, succeeded: 0}]
+tests:
+  - {name: a reserved cluster, expect: pass, drop: [drills]}
+  - {name: a cluster and no more to spare, expect: pass}
+  - {name: machines in a cloud account, expect: pass, set: {tenancy.gpus_running: 8}, drop: [fleet]}
+  - {name: one launch in ten, expect: pass, set: {"drills.launches[0].succeeded": 1}, drop: [fleet]}
+  - {name: sold out at every try, expect: fail, drop: [fleet]}
+  - {name: too few tries, expect: unknown, set: {"drills.launches[0].tries": 9}, drop: [fleet]}
+  - {name: papers only, expect: unknown, drop: [fleet, drills]}
