@@ -7,6 +7,7 @@ from random import Random
 
 FLAWS = {
     "slow_fabric": "Collectives reach 45% of the usual bandwidth, and one rail runs at half its rate",
+    "trailing_fabric": "Collectives reach 70% of the usual bandwidth",
     "sockets": "NCCL finds no RDMA device and falls back to TCP",
     "no_gpudirect": "NCCL copies through host memory",
     "wrong_values": "One size gives wrong results",
@@ -35,6 +36,7 @@ class Bench:
     gpu: str = "B200"
     flaws: frozenset[str] = frozenset()
     seed: int = 0
+    efa: bool = False  # NCCL reaches the rails through Libfabric
 
     @property
     def is_amd(self) -> bool:
@@ -90,6 +92,7 @@ class Bench:
             "alltoall": (44, 47 * nodes / max(nodes - 1, 0.15)),
         }[collective]
         peak *= 0.03 if "sockets" in self.flaws else 0.45 if "slow_fabric" in self.flaws else 1
+        peak *= 0.7 if "trailing_fabric" in self.flaws else 1
         latency_us *= 2 if "high_latency" in self.flaws else 1
         is_reduced, random = collective == "all_reduce", Random(f"{self.seed} {collective} {size}")
         count = size // 4 // (1 if is_reduced else ranks)
@@ -112,6 +115,9 @@ class Bench:
         if "sockets" in self.flaws:
             yield from ("NET/IB : No device found.", "Using network Socket")
             route = "Socket/0"
+        elif self.efa:
+            yield from ("NET/OFI Selected provider is efa (found 8 nics)", "Using network Libfabric")
+            route = f"Libfabric/{gpu}" + ("" if "no_gpudirect" in self.flaws else "/GDRDMA")
         elif self.is_amd:
             devices = " ".join(f"[{rail}]mlx5_{rail}:1/RoCE" for rail in range(8))
             yield from (f"NET/IB : Using {devices} [RO]", "Using network IB")

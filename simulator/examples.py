@@ -16,7 +16,7 @@ Files = Iterator[tuple[str, bytes]]
 
 _LOGIN = "login1"
 _BENCHMARKED_NODES = 4
-_FABRIC_NAMES = {"infiniband": "InfiniBand", "roce": "RoCE"}
+_FABRIC_NAMES = {"infiniband": "InfiniBand", "roce": "RoCE", "efa": "EFA"}
 
 
 class _Strict(BaseModel):
@@ -49,6 +49,7 @@ class Recipe(_Strict):
     entity: str
     cluster: Cluster
     benchmarks: frozenset[str] | None = None  # their flaws; None if none were run
+    logs: frozenset[str] | None = None  # the benchmark logs to keep; by default all
     documents: dict[str, str]  # the library's text, by file name
     clauses: dict[str, str | None] = {}
     only_these_clauses: bool = False
@@ -68,7 +69,7 @@ def evidence(recipe: Recipe, library: Library, scripts: Scripts) -> Files:
     yield from _captures(recipe.cluster, scripts)
     yield from papers(recipe, library)
     if recipe.benchmarks is not None:
-        yield from _benchmarks(recipe.cluster, recipe.benchmarks)
+        yield from _benchmarks(recipe.cluster, recipe.benchmarks, recipe.logs)
 
 
 def papers(recipe: Recipe, library: Library) -> Files:
@@ -98,8 +99,10 @@ def _captures(cluster: Cluster, scripts: Scripts) -> Files:
     yield "captures/slurm.txt", capture(login, scripts.slurm).encode()
 
 
-def _benchmarks(cluster: Cluster, flaws: frozenset[str]) -> Files:
+def _benchmarks(cluster: Cluster, flaws: frozenset[str], logs: frozenset[str] | None) -> Files:
     sound = [node.name for node in cluster.specs if node.name not in {*cluster.faults, *cluster.unreachable}]
-    bench = Bench(sound[:_BENCHMARKED_NODES], cluster.like.gpu or "", flaws, cluster.like.seed)
+    like = cluster.like
+    bench = Bench(sound[:_BENCHMARKED_NODES], like.gpu or "", flaws, like.seed, efa=like.fabric == "efa")
     for name, (_, text) in bench.files().items():
-        yield f"benchmarks/{name}", text.encode()
+        if logs is None or name in logs:
+            yield f"benchmarks/{name}", text.encode()

@@ -64,6 +64,14 @@ sections:
       not-offered:
         says: We do not offer Kubernetes, nor any form of autoscaling.
         facts: {offering.kubernetes: {stage: none, autoscaling: false}}
+      fixed-size:
+        says: Managed Kubernetes is generally available. You create, resize and reconfigure a cluster from the console, and we run its control plane. GPU pools have no autoscaling.
+        facts:
+          offering.kubernetes: {stage: generally-available, automated_setup: true, provider_operated: true, self_service: [create, resize, reconfigure], autoscaling: false}
+      ipv4-only:
+        says: Managed Kubernetes is generally available, and we run its control plane. You create a cluster from the console. It has no IPv6.
+        facts:
+          offering.kubernetes: {stage: generally-available, automated_setup: true, provider_operated: true, ipv6: false}
     accounts:
       single-sign-on:
         says: You add users yourself, in one of 4 roles, and they sign in through your OIDC provider. A registered SSH key reaches every node, and you have root. Shared file systems keep ownership and ACLs, and buckets take a policy for each identity.
@@ -72,6 +80,9 @@ sections:
       one-account:
         says: Your team shares a single role, without single sign-on. Send us a ticket to add a user, and copy SSH keys to the nodes yourself.
         facts: {provider.access: {self_service_users: false, single_sign_on: false, roles: 1, ssh_keys_distributed: false}}
+      scripts:
+        says: You have root, and add users with a script of ours. There is no single sign-on until you connect an identity provider yourself.
+        facts: {provider.access: {root_on_request: true, single_sign_on: false}}
     audit-log:
       full:
         says: The audit log records creating, starting, stopping and deleting, role changes, logins, failed logins and billing changes, each with user, address, action, target, time and outcome. Administrators query it free of charge by resource type, project, user and date. It is kept for 365 days and can be exported.
@@ -100,6 +111,10 @@ sections:
       private:
         says: Your machines and file systems are in a private network of your own, enforced by BlueField cards, with no port open to the internet.
         facts: {tenancy.network: {private: true, storage_private: true, open_ingress: [], offload_card: BlueField}}
+      address-hungry:
+        says: Your machines and file systems are in a private network of your own, with no port open to the internet. Each GPU node takes 75 of the 256 addresses in the default subnet.
+        facts:
+          tenancy.network: {private: true, storage_private: true, open_ingress: [], subnets: [{name: default, addresses: 256, ips_per_node: 75, nodes_percent: 100}]}
     collectives:
       profiled:
         says: Every cluster comes with a collective benchmark and the bandwidth to expect. A profiler shows the collectives of live jobs, rank by rank.
@@ -119,6 +134,9 @@ sections:
       plain:
         says: The object store speaks S3. It has no retention locks or replication, and volumes have no snapshots.
         facts: {storage: {object_interface: s3, retention_locks: false, cross_region_copies: false, volume_snapshots: false}}
+      s3:
+        says: The object store speaks S3.
+        facts: {storage.object_interface: s3}
     backups:
       scheduled:
         says: File systems and buckets are backed up on your schedule, encrypted with your own key. One page shows all backup jobs, and a failure raises an alert. We last tested a restore on 6 October 2026.
@@ -220,6 +238,9 @@ sections:
       separate:
         says: Management ports are on a network that customers cannot reach, and cannot reach one another.
         facts: {provider.security.management_network: {separate: true, ports_isolated: true, customer_access: none}}
+      jump-host:
+        says: Management ports are on a separate network, and cannot reach one another. Large customers reach their own through a restricted jump host.
+        facts: {provider.security.management_network: {separate: true, ports_isolated: true, customer_access: restricted-jump-host}}
     wiping:
       automatic:
         says: After each customer or repair, automation erases the disks, reflashes the DPU and re-images the node. It attests its firmware before it is given work.

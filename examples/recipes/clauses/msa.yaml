@@ -20,6 +20,9 @@ sections:
       regardless:
         says: Charges run from the start date in the Order, whether or not the Cluster has been delivered, and continue during repairs.
         facts: {contract.billing: {starts: fixed-date, during_outage: charged}}
+      reservation:
+        says: A reservation is charged from its start date. Hours in which a Node is down with a hardware fault are credited.
+        facts: {contract.billing: {starts: fixed-date, during_outage: credited}}
     growth:
       stated:
         says: On thirty days' notice the Customer may add Nodes or renew the term, at the price in the Order.
@@ -61,3 +64,6 @@ sections:
       queue:
         says: Tickets go to a shared queue, and repairs are made by the landlord's technicians.
         facts: {provider.service: {named_owner: false, own_technicians: false}}
+      rotating:
+        says: A case has no named owner, and passes to the engineers on duty in each time zone.
+        facts: {provider.service.named_owner: false}

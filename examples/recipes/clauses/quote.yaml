@@ -22,6 +22,10 @@ sections:
         says: 1,024 H100 GPUs in nodes of 8, at USD 1.90 per GPU-hour, for 12 months from 1 February 2027, with 50% paid in advance.
         facts:
           contract.order: {family: H100, gpus: 1024, gpus_per_node: 8, per_gpu_hour: 1.90, currency: USD, starts_on: 2027-02-01, term_months: 12, prepaid_percent: 50}
+      h200-block:
+        says: A block of 32 H200 GPUs in nodes of 8, at USD 4.10 per GPU-hour, for 1 month from 9 November 2026, with 100% paid in advance.
+        facts:
+          contract.order: {family: H200, gpus: 32, gpus_per_node: 8, per_gpu_hour: 4.10, currency: USD, starts_on: 2026-11-09, term_months: 1, prepaid_percent: 100}
     terms:
       flexible:
         says: Terms of 1, 3, 6, 12 and 36 months are available.
