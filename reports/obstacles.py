@@ -1,6 +1,6 @@
 """What stands between a provider and a higher or a proven tier."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from math import ceil
 
@@ -27,16 +27,41 @@ class Obstacle:
 
 def obstacles(rating: Rating, model: TierModel | None, coverage: str, named: Lookup) -> list[Obstacle]:
     """What is known to be wrong comes before what is merely open."""
-    found = []
-    for each in rating.blockers:
-        note = _floor_note(each, rating) or _gate_note(each, model)
-        found.append(Obstacle(f"Needs: {each.gate}", note, named(each.failed), named(each.undecided)))
+    found = [
+        Obstacle(f"Needs: {each.gate}", _gate_note(each, model), named(each.failed), named(each.undecided))
+        for each in rating.blockers
+        if each.floor is None
+    ]
+    found += _floors(rating, named)
     if rating.recommended is None:
         needed = f", where a tier needs {percent(model.min_coverage)}" if model else ""
         found.insert(0, Obstacle("Too little evidence", f"{coverage} coverage{needed}"))
     elif shortfall := _shortfall(rating):
         found.append(shortfall)
     return sorted(found, key=lambda obstacle: bool(obstacle.undecided and not obstacle.failed))
+
+
+def _floors(rating: Rating, named: Lookup) -> Iterator[Obstacle]:
+    """One obstacle for each category that fails its floor, and one for all that merely lack the evidence."""
+    scores = {each.category: each.score for each in rating.categories}
+    unproven: dict[str, list[Blocker]] = {}
+    for each in rating.blockers:
+        if each.category is None or each.floor is None:
+            continue
+        needed = f"{tier_name(each.tier)} needs {percent(each.floor)}"
+        if (score := scores[each.category]) is not None and score < each.floor:
+            note = f"{wording.percent_below(score, each.floor)}, where {needed}"
+            yield Obstacle(
+                f"Score too low in {each.category}", note, named(each.failed), named(each.undecided)
+            )
+        else:
+            unproven.setdefault(needed, []).append(each)
+    for needed, floors in unproven.items():
+        categories = ", ".join(str(each.category) for each in floors)
+        undecided = named(name for each in floors for name in each.undecided)
+        yield Obstacle(
+            f"Too little is proven in {categories}", f"{needed} in each major category", (), undecided
+        )
 
 
 def _shortfall(rating: Rating) -> Obstacle | None:
@@ -60,14 +85,6 @@ def route(rating: Rating, named: Lookup) -> Obstacle | None:
         return None
     note = f"{wording.criteria(len(way.fixes) + len(way.evidence))} to meet"
     return Obstacle(f"One way to {tier_name(way.tier)}", note, named(way.fixes), named(way.evidence))
-
-
-def _floor_note(blocker: Blocker, rating: Rating) -> str | None:
-    if blocker.floor is None:
-        return None
-    proven = next(each.proven or 0 for each in rating.categories if each.category == blocker.category)
-    needed = f"{tier_name(blocker.tier)} needs {percent(blocker.floor)}"
-    return f"{wording.percent_below(proven, blocker.floor)} is proven, where {needed}"
 
 
 def _gate_note(blocker: Blocker, model: TierModel | None) -> str:

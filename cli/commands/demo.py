@@ -19,7 +19,7 @@ PUBLIC_KEY = "demo.pub"  # not signing.pub, which may be the user's own
 @click.command("demo")
 @output_directory("Where to write a directory for each provider, and comparison.html.")
 def command(output: Path) -> None:
-    """Audit six fictional providers from saved evidence, with no cluster."""
+    """Audit eight fictional providers from saved evidence, with no cluster."""
     from importlib.resources import files
 
     from clusteraudit.cli.auditing import audit_into

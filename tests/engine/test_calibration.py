@@ -3,7 +3,7 @@ import json
 import pytest
 import yaml
 
-from clusteraudit.engine.calibration import SHIPPED_REVIEWS, Finding, load_topics, marks_of
+from clusteraudit.engine.calibration import SHIPPED_REVIEWS, load_topics, marks_of
 from clusteraudit.engine.pack import stock_pack
 from tests.support import ROOT, clusteraudit, shared
 
@@ -12,11 +12,15 @@ def calibrated(*arguments):
     return json.loads(clusteraudit("policy", "calibrate", *arguments, "--json").stdout)
 
 
-@pytest.mark.parametrize(("name", "within_one"), [("reviews.yaml", 0.95), ("reviews-3.0.yaml", 0.90)])
-def test_agreement_with_the_published_tiers(name, within_one):
-    counts = calibrated(shared(f"calibration/{name}"))
+@pytest.mark.parametrize(
+    ("name", "within_one", "left_out"), [("reviews.yaml", 0.95, 34), ("reviews-3.0.yaml", 0.90, 16)]
+)
+def test_agreement_with_the_published_tiers(name, within_one, left_out):
+    path = shared(f"calibration/{name}")
+    counts = calibrated(path)
     assert counts["exact"] >= 0.75 * counts["total"]
     assert counts["within_one"] >= within_one * counts["total"]
+    assert calibrated(path, "--leave-one-out")["exact"] >= left_out
 
 
 @pytest.mark.parametrize("path", SHIPPED_REVIEWS, ids=lambda path: path.name)
@@ -28,6 +32,7 @@ def test_the_manual_gives_todays_figures(path):
         fitted["within_one"],
         left_out["exact"],
         left_out["within_one"],
+        fitted["baseline_exact"],
     ]
     assert " | ".join(map(str, cells)) in (ROOT / "docs/tiers.md").read_text()
 
@@ -45,9 +50,34 @@ def test_only_edition_topics_and_marks_are_input(tmp_path):
     assert tiers[0] == tiers[1]
 
 
-def test_a_topic_weighs_once_and_partial_is_half():
-    pack = stock_pack()
-    assert {name for names in load_topics().values() for name in names} <= pack.policies.keys()
-    findings = [Finding(topic="sla", met="partial")]
-    marks = marks_of(findings, load_topics(), pack, pack.tiers["3.0"]).values()
-    assert [(mark.weight, mark.met) for mark in marks if mark.met is not None] == [(1.5, 0.5), (1.5, 0.5)]
+def marks(edition, findings):
+    return marks_of(findings, load_topics(), stock_pack(), stock_pack().tiers[edition])
+
+
+def test_the_topics_name_real_criteria_and_real_topics():
+    topics = load_topics()
+    named = {name for topic in topics.topics.values() for name in topic.least + topic.full}
+    assert {*named, *topics.met_unless_reported, *topics.shown_by_testing} <= stock_pack().policies.keys()
+    assert {name for names in topics.shown_by_testing.values() for name in names} <= topics.topics.keys()
+
+
+@pytest.mark.parametrize("edition", ["1.0", "2.0", "3.0"])
+@pytest.mark.parametrize("found", [None, "true", "partial", "false"])
+def test_every_gate_is_decided_in_whole_marks(edition, found):
+    decided = marks(edition, dict.fromkeys(load_topics().topics if found else (), found))
+    gates = [gate for level in stock_pack().tiers[edition].levels for gate in level.gates]
+    assert {name for gate in gates for name in gate.criteria} <= decided.keys()
+    assert {type(mark.met) for mark in decided.values()} == {bool}
+
+
+def test_a_partial_finding_meets_only_the_least_and_silence_earns_no_feature():
+    decided = marks("2.0", {"managed-slurm": "partial", "passive-health-checks": "partial"})
+    assert decided["monitoring.gpu-health-checks"].met
+    assert not decided["orchestration.slurm-managed"].met
+    assert not decided["orchestration.k8s-managed"].met
+
+
+def test_a_cluster_that_was_tested_could_be_rented():
+    sold_out = {"capacity": "false"}
+    assert not marks("2.0", sold_out)["availability.gpus-rentable"].met
+    assert marks("2.0", sold_out | {"nccl-performance": "false"})["availability.gpus-rentable"].met

@@ -10,7 +10,7 @@ from clusteraudit.engine.pack import stock_pack
 from clusteraudit.engine.policy import Status
 from clusteraudit.engine.result import Verdict
 from clusteraudit.engine.tier import rate
-from clusteraudit.engine.tier_model import Tier
+from clusteraudit.engine.tier_model import Tier, TierModel
 from tests.audits import audit_of, sheet_of
 
 EDITIONS = ["1.0", "2.0", "3.0"]
@@ -28,14 +28,31 @@ def audits(draw):
     edition = draw(st.sampled_from(EDITIONS))
     random = Random(draw(st.integers()))
     odds = [60, *(draw(st.sampled_from([0, 1, 4, 15, 60, 400])) for _ in range(3))]
-    spare_critical = draw(st.booleans())
+    spare_critical, spare_gates = draw(st.booleans()), draw(st.booleans())
+    model = stock_pack().tiers[edition]
+    weak = draw(st.sampled_from([None, *model.major_categories]))  # This one lies near its floors.
 
     def status_of(policy):
-        if spare_critical and policy.importance == "critical":
+        if (spare_critical and policy.importance == "critical") or (
+            spare_gates and policy.id in gated(model)
+        ):
             return "pass"
-        return random.choices(["pass", "fail", "unknown", "not_applicable"], odds)[0]
+        chances = [60, 20, 20, 5] if policy.category == weak else odds
+        return random.choices(["pass", "fail", "unknown", "not_applicable"], chances)[0]
 
-    return verdicts_of(edition, status_of), stock_pack().tiers[edition], random
+    return verdicts_of(edition, status_of), model, random
+
+
+def gated(model):
+    return {name for level in model.levels for gate in level.gates for name in gate.criteria}
+
+
+def rated(edition, **statuses):
+    """Everything passes, but for the criteria listed under each status."""
+    named = {name: status for status, names in statuses.items() for name in names}
+    return rate(
+        verdicts_of(edition, lambda policy: named.get(policy.id, "pass")), stock_pack().tiers[edition]
+    )
 
 
 def changed(verdicts, names, status):
@@ -99,9 +116,79 @@ def test_the_route_really_reaches_the_next_tier_and_has_nothing_to_spare(audit):
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_gates_name_criteria_of_their_edition_and_meeting_everything_is_platinum(edition):
     pack = stock_pack().for_edition(edition)
-    gated = {name for level in pack.tiers[edition].levels for gate in level.gates for name in gate.criteria}
-    assert gated <= pack.policies.keys()
+    assert gated(pack.tiers[edition]) <= pack.policies.keys()
     assert rate(verdicts_of(edition, lambda _: "pass"), pack.tiers[edition]).proven is Tier.PLATINUM
+
+
+@given(audits())
+@settings(max_examples=60)
+def test_the_floors_named_as_blockers_are_exactly_those_not_proven(audit):
+    verdicts, model, _ = audit
+    rating = rate(verdicts, model)
+    floors = {level.tier: level.floor for level in model.levels}
+    proven = {each.category: each.proven for each in rating.categories if each.proven is not None}
+    major = {name: score for name, score in proven.items() if name in model.major_categories}
+    assert all(score >= floors.get(rating.recommended, 0) for score in major.values())
+    low = {name for name, score in major.items() if score < floors.get(rating.next_tier, 0)}
+    assert {blocker.category for blocker in rating.blockers if blocker.category} == low
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_losing_the_evidence_of_a_failed_gate_never_opens_it(edition):
+    for name in gated(stock_pack().tiers[edition]):
+        failed, lost = rated(edition, fail=[name]), rated(edition, unknown=[name])
+        assert lost.proven in (None, failed.proven), name
+        assert lost.recommended.rank <= max(failed.recommended.rank, Tier.SILVER.rank), name
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize(
+    ("name", "due"),
+    [
+        ("security.no-container-only-isolation", "no medal"),
+        ("security.private-network", "no medal"),
+        ("security.fabric-partitioned", "no medal"),
+        ("security.roce-tenant-isolation", "no medal"),
+        ("reliability.fleet-usable", "no medal"),
+        ("reliability.fleet-healthy", "silver"),
+        ("networking.fabric-benchmarked", "silver"),
+        ("lifecycle.set-up-works", "gold"),
+        ("reliability.automatic-replacement", "gold"),
+        ("availability.capacity-on-hand", "platinum"),
+        ("monitoring.passive-health-checks", "platinum"),
+        ("reliability.support-ownership", "platinum"),
+        ("security.frontend-vpc-isolation", "platinum"),
+    ],
+)
+def test_what_one_failure_costs(edition, name, due):
+    no_medal = "ribbon" if edition == "3.0" else "underperform"
+    rating = rated(edition, fail=[name])
+    assert rating.proven == rating.ceiling == (no_medal if due == "no medal" else due)
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize(("category", "due"), [("storage", "silver"), ("partnerships", "platinum")])
+def test_only_a_major_category_has_a_floor(edition, category, due):
+    names = [name for name in stock_pack().policies if name.startswith(category)]
+    assert rated(edition, fail=names).ceiling == due
+    assert rated(edition, unknown=names).recommended == due
+
+
+def test_an_undecided_gate_does_not_prove_underperform():
+    rating = rated("2.0", unknown=["security.private-network"])
+    assert (rating.proven, rating.recommended, rating.ceiling) == (None, Tier.SILVER, Tier.PLATINUM)
+
+
+def test_a_model_sealed_by_the_first_release_keeps_its_meaning():
+    """It has no floors, lets an open gate prove underperform, and may ask for a criterion and a half."""
+    pair = ["monitoring.passive-health-checks", "reliability.support-ownership"]
+    gate = {"name": "Both", "criteria": pair, "at_least": 1.5, "why": ""}
+    weights = stock_pack().tiers["2.0"].model_dump(include={"importance_weights", "category_weights"})
+    levels = [{"tier": "gold", "min_score": 0.7, "gates": [gate]}]
+    model = TierModel(edition="2.0", min_coverage=0.2, levels=levels, **weights)
+    verdicts = verdicts_of("2.0", lambda policy: "fail" if policy.category == "storage" else "pass")
+    assert rate(verdicts, model).proven is Tier.GOLD
+    assert rate(changed(verdicts, pair[:1], Status.UNKNOWN), model).proven is Tier.UNDERPERFORM
 
 
 def test_one_critical_failure_settles_it_whatever_the_coverage():

@@ -10,8 +10,10 @@ from tests.support import ROOT, commands_of, invoke
 
 TIERS = {  # recommended, proven
     "marzipan": ("platinum", "platinum"),
+    "quince": ("platinum", "platinum"),
     "rhubarb": ("gold", "gold"),
     "nutmeg": ("silver", "bronze"),
+    "treacle": ("silver", "bronze"),
     "parsnip": ("bronze", "bronze"),
     "crumpet": ("ribbon", "ribbon"),
     "porridge": ("underperform", "underperform"),
@@ -40,7 +42,11 @@ def results(out, printed):
 
 
 def failed_gates(result):
-    return {criterion for blocker in result.tier.blockers for criterion in blocker.failed}
+    return {name for blocker in result.tier.blockers if not blocker.category for name in blocker.failed}
+
+
+def failures(result):
+    return {verdict.id for verdict in result.verdicts if verdict.status == "fail"}
 
 
 def test_the_providers_span_the_tiers(results):
@@ -60,8 +66,8 @@ def test_no_policy_breaks_and_no_sources_disagree(results):
         ("marzipan", set()),
         ("rhubarb", {"monitoring.burn-in-published"}),
         ("nutmeg", {"availability.scale-experience"}),
-        ("parsnip", {"reliability.node-replacement-time"}),
-        ("crumpet", {"monitoring.passive-health-checks"}),
+        ("parsnip", {"reliability.automatic-replacement", "reliability.timely-repair"}),
+        ("crumpet", {"monitoring.gpu-health-checks", "security.fabric-partitioned"}),
         (
             "porridge",
             {"lifecycle.gpudirect-rdma", "lifecycle.pcie-acs-disabled", "pricing.no-billing-while-unusable"},
@@ -70,6 +76,67 @@ def test_no_policy_breaks_and_no_sources_disagree(results):
 )
 def test_each_is_held_back_for_the_right_reason(results, name, criteria):
     assert failed_gates(results[name]) == criteria
+
+
+def test_the_provider_shaped_like_the_platinum_review_has_its_warts_and_no_others(results):
+    quince = results["quince"]
+    assert (quince.edition, quince.tier.blockers) == ("2.0", [])
+    assert failures(quince) == {
+        "monitoring.ncu-profiling",
+        "monitoring.perf-profiling",
+        "orchestration.autoscaling",
+        "pricing.contract-terms",
+        "pricing.on-demand-and-spot",
+        "pricing.storage-price",
+    }
+    praised = [
+        "availability.gpus-rentable",
+        "monitoring.active-health-checks",
+        "monitoring.fault-correlation",
+        "monitoring.managed-dashboards",
+        "monitoring.passive-health-checks",
+        "networking.sharp",
+        "orchestration.slurm-self-service",
+        "reliability.node-replacement-time",
+        "reliability.support-ownership",
+        "security.bmc-host-interfaces-disabled",
+        "security.dpu-enforced-isolation",
+        "security.ib-pkeys",
+        "security.node-wipe-between-tenants",
+    ]
+    assert [name for name in praised if quince.verdict(name).status != "pass"] == []
+    assert quince.verdict("availability.capacity-on-hand").status == "unknown"
+
+
+def test_the_provider_shaped_like_the_silver_review_is_held_there_by_its_complaints(results):
+    treacle = results["treacle"]
+    assert (treacle.edition, treacle.tier.ceiling) == ("2.0", "silver")
+    assert {blocker.gate for blocker in treacle.tier.blockers if not blocker.category} == {
+        "A sound fabric",
+        "A ready-made dashboard",
+        "Support that owns problems",
+    }
+    assert failed_gates(treacle) >= {
+        "networking.fabric-benchmarked",
+        "monitoring.gpu-dashboard",
+        "reliability.ticket-owner",
+    }
+    assert failures(treacle) >= {
+        "lifecycle.cluster-expansion",
+        "lifecycle.cluster-provisioning-time",
+        "lifecycle.set-up-works",
+        "monitoring.health-check-duration",
+        "networking.fabric-debug-tools",
+        "networking.ips-per-instance",
+        "networking.rdma-fabric",
+    }
+    kept_from_bronze = [
+        "monitoring.gpu-health-checks",
+        "orchestration.k8s-managed",
+        "orchestration.slurm-managed",
+        "pricing.no-billing-while-unusable",
+    ]
+    assert [name for name in kept_from_bronze if treacle.verdict(name).status != "pass"] == []
 
 
 def test_platinum_rests_on_every_kind_of_evidence(results):

@@ -2,12 +2,16 @@ from dataclasses import replace
 
 import pytest
 
+from clusteraudit.engine.pack import stock_pack
 from clusteraudit.engine.result import GateResult
+from clusteraudit.engine.tier import rate
 from clusteraudit.evidence.text import strip_ansi
 from clusteraudit.reports import wording
 from clusteraudit.reports.fleet import Condition, FleetView, trait_label
+from clusteraudit.reports.obstacles import obstacles
 from clusteraudit.reports.overview import Overview
 from clusteraudit.reports.text import summary
+from tests.engine.test_tier import gated, verdicts_of
 from tests.reports.dossiers import (
     DRIVER,
     MODEL,
@@ -62,6 +66,23 @@ def test_a_gate_counts_in_whole_criteria():
     gate = dossier.packs.stock.tiers["3.0"].levels[-1].gates[0]
     gate.criteria, gate.at_least = [*gate.criteria, DRIVER], 0.5
     assert Overview(dossier).obstacles[-1].note == "Gold gate, 1 of 2 will do"
+
+
+def test_a_failed_floor_is_told_from_one_that_only_lacks_evidence():
+    model, statuses = stock_pack().tiers["2.0"], {"storage": "fail", "lifecycle": "unknown"}
+
+    def status_of(each):
+        is_needed = each.importance == "critical" or each.id in gated(model)
+        return "pass" if is_needed else statuses.get(each.category, "pass")
+
+    verdicts = {verdict.id: verdict for verdict in verdicts_of("2.0", status_of)}
+    low, unproven = obstacles(
+        rate([*verdicts.values()], model), model, "", lambda ids: (*map(verdicts.get, ids),)
+    )
+    assert str(low).startswith("Score too low in storage (0%, where Gold needs 50%). Failed: ")
+    assert str(unproven).startswith(
+        "Too little is proven in lifecycle (Gold needs 50% in each major category). Undecided: "
+    )
 
 
 def test_no_recommendation_is_said_plainly():

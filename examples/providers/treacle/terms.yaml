@@ -41,15 +41,11 @@ offering.kubernetes:
   document: handbook
   quote: 'Managed Kubernetes is generally available, and we run its control plane. You create a cluster from the console. It has no IPv6.'
 
-slurm.access.login_route:
-  value: broker
+provider.access:
+  root_on_request: true
+  single_sign_on: false
   document: handbook
-  quote: 'Nodes have no public address. You reach them through our session broker, with a token that lasts a day, and you have root.'
-
-provider.access.root_on_request:
-  value: true
-  document: handbook
-  quote: 'Nodes have no public address. You reach them through our session broker, with a token that lasts a day, and you have root.'
+  quote: 'You have root, and add users with a script of ours. There is no single sign-on until you connect an identity provider yourself.'
 
 tenancy.network:
   private: true
@@ -57,7 +53,7 @@ tenancy.network:
   open_ingress: []
   subnets: [{name: default, addresses: 256, ips_per_node: 75, nodes_percent: 100}]
   document: handbook
-  quote: 'Your machines and file systems are in a private network of your own, with no port open to the internet. Each GPU node takes 75 of the 256 addresses in the default subnet.'
+  quote: 'Your machines and file systems are in a private network of your own, with no port open to the internet. The default subnet holds 100% of the GPU nodes, and each takes 75 of its 256 addresses.'
 
 storage.file_systems:
   value: [{name: data, product: lustre, parallel: true, throughput_mb_s: 20000}]
@@ -102,3 +98,10 @@ contract.order:
   prepaid_percent: 100
   document: quote
   quote: 'A block of 32 H200 GPUs in nodes of 8, at USD 4.10 per GPU-hour, for 1 month from 9 November 2026, with 100% paid in advance.'
+
+offering:
+  on_demand: true
+  billing_step_s: 60
+  future_reservations: true
+  document: quote
+  quote: 'Further nodes can be rented on demand, billed in steps of 60 seconds, or booked for a later date.'

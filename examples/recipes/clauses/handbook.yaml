@@ -112,7 +112,7 @@ sections:
         says: Your machines and file systems are in a private network of your own, enforced by BlueField cards, with no port open to the internet.
         facts: {tenancy.network: {private: true, storage_private: true, open_ingress: [], offload_card: BlueField}}
       address-hungry:
-        says: Your machines and file systems are in a private network of your own, with no port open to the internet. Each GPU node takes 75 of the 256 addresses in the default subnet.
+        says: Your machines and file systems are in a private network of your own, with no port open to the internet. The default subnet holds 100% of the GPU nodes, and each takes 75 of its 256 addresses.
         facts:
           tenancy.network: {private: true, storage_private: true, open_ingress: [], subnets: [{name: default, addresses: 256, ips_per_node: 75, nodes_percent: 100}]}
     collectives:

@@ -15,6 +15,7 @@ documents: {soc2: soc2-type2}
 only_these_clauses: true
 clauses:
   order: h200-block
+  on-demand: by-the-minute
   billing: reservation
   ownership: rotating
   gpus: blackwell
