@@ -14,9 +14,10 @@ def blockers(marks: Marks, model: TierModel, level: Level | None) -> Iterator[Bl
     critical = [name for name, mark in marks.items() if mark.critical]
     gates = [(Gate(name="No critical failure", criteria=critical, why=""), model.levels[0].tier)]
     if level:
-        # Gold and Platinum must be proven, and so must the gates below them.
-        lowest = Tier.UNDERPERFORM if level.tier.rank >= Tier.GOLD.rank else level.tier
-        levels = (each for each in model.levels if lowest.rank <= each.tier.rank <= level.tier.rank)
+        # Gold and Platinum must be proven, and so must the gates below them. Any proof needs the first level.
+        needs_proof = level.tier.rank >= Tier.GOLD.rank
+        below = [each for each in model.levels if each.tier.rank < level.tier.rank]
+        levels = [*(below if needs_proof else below[:1]), level]
         gates += [(gate, each.tier) for each in levels for gate in each.gates]
     for gate, tier in gates:
         if not scoring.holds(gate, marks, needs_proof=True):

@@ -88,7 +88,7 @@ class Overview:
             return "No further evidence could show more than Underperform."
         if proven is None:
             return (
-                "No tier is proven while a critical criterion is undecided. "
+                "No tier is proven while a critical criterion or the lowest gate is undecided. "
                 f"More evidence could show anything from Underperform to {ceiling}."
             )
         if proven == self.rating.ceiling:

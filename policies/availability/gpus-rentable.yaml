@@ -10,8 +10,10 @@ check: |
   || (has(fleet.groups) && fleet.groups.exists(group,
     has(group.node.gpu) && has(group.node.gpu.count) && group.node.gpu.count > 0))
   || drills.launches.exists(launch, launch.succeeded > 0)
-  // A few refusals decide nothing.
-  || (sum(drills.launches.map(launch, launch.tries)) < params.tries && drills.provider_figures.launch_success_percent > 0)
+  // A few refusals decide nothing, so the provider's own figure stands in.
+  || ((!has(drills.launches) || sum(drills.launches.map(launch, launch.tries)) < params.tries)
+    && drills.provider_figures.launch_success_percent > 0)
+only_refutes: [drills.launches]
 params:
   tries: {value: 10, description: The fewest refusals that show that nothing can be had}
 message:
@@ -19,6 +21,7 @@ message:
   seen: >-
     {{ has(tenancy.gpus_running) && tenancy.gpus_running > 0 || has(fleet.groups) && fleet.groups.exists(group,
     has(group.node.gpu) && has(group.node.gpu.count) && group.node.gpu.count > 0) ? 'running GPUs'
+    : !has(drills.launches) ? "the provider's figure of " + string(drills.provider_figures.launch_success_percent) + '%'
     : string(sum(drills.launches.map(l, l.succeeded))) + ' of ' + string(sum(drills.launches.map(l, l.tries)))
     + ' launches succeed' }}
 question: Can a new customer get GPUs from you today, on demand or by reservation?

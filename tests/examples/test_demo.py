@@ -142,7 +142,8 @@ def test_the_provider_shaped_like_the_silver_review_is_held_there_by_its_complai
 def test_platinum_rests_on_every_kind_of_evidence(results):
     marzipan = results["marzipan"]
     bases = {
-        "lifecycle.gpudirect-rdma": "observed",
+        "lifecycle.pcie-acs-disabled": "observed",
+        "lifecycle.gpudirect-rdma": "measured",
         "storage.shared-home": "observed",
         "networking.nccl-bandwidth": "measured",
         "reliability.node-replacement-time": "measured",

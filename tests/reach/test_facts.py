@@ -23,7 +23,7 @@ TYPED_ONLY = (
     *("monitoring.console_views", "monitoring.do_it_yourself", "monitoring.logs_offered"),
     *("monitoring.offered_", "fabric.ethernet.", "fabric.virtual_functions.", "fabric.sharp_unshared"),
     "offering.slurm_on_kubernetes.updates_wait_for_drain",
-    *("fabric.keys.am", "fabric.keys.job", "fabric.keys.pm"),
+    *("fabric.keys.am", "fabric.keys.job", "fabric.keys.pm", "fabric.dedicated"),
     *("fabric.manager.mad_limiter", "fabric.manager.source_rate_limits"),
 )
 NO_POLICIES = Packs(stock=Pack(tiers=stock_pack().tiers))
