@@ -97,6 +97,9 @@ def state_dcgmi(found: Diagnosis, sheet: Sheet, node: str | None, record: str) -
         skipped=names["skip"],
     )
     sheet.cluster.citing(record).state("measurements.diagnostics", [diagnostic], Basis.MEASURED)
+    if node:
+        subject = sheet.named_node(node, mention_only=True).citing(record)
+        subject.state("gpu.failed_diagnostics", names["fail"], Basis.MEASURED, partial=bool(found.error))
     if names["fail"]:
         sheet.notice(f"dcgmi diag failed on {node}: {', '.join(names['fail'])}.")
     if found.error:

@@ -32,6 +32,7 @@ def state_nodes(nodes: Sequence[SlurmNode], sheet: Sheet, *cites: Cite, partial:
         )
         listing = {
             "gpus": node.whole_gpus if counts_gpus else None,
+            "gres_gpus": node.whole_gpus if counts_gpus else None,
             "out_of_service": node.is_out_of_service or None,
             "reason": node.reason if node.is_out_of_service else None,
             "memory_mib": node.memory_mib,

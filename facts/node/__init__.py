@@ -23,6 +23,7 @@ class Listing(Facts):
     gpus: int | None = fact(
         "GPUs that it is meant to have; unavailable where the inventory does not count GPUs"
     )
+    gres_gpus: int | None = fact("Whole GPUs that Slurm offers on it, where Slurm counts GPUs on any node")
     out_of_service: bool | None = fact("It is drained, down or cordoned; stated only where that is so")
     reason: str | None = fact("Why it is out of service")
     memory_mib: int | None = fact("Memory that the scheduler may hand out")

@@ -6,6 +6,7 @@ from clusteraudit.facts import needs
 from clusteraudit.facts.base import Facts, fact
 
 FabricState = Literal["completed", "incomplete", "none"]
+RecoveryAction = Literal["none", "reset", "reboot", "other"]
 
 
 class Driver(Facts):
@@ -21,18 +22,26 @@ class Gpu(Facts):
     pci: str | None = fact("PCI address, as 0000:9b:00.0")
     model: str | None = fact("Model, as the driver names it")
     lost: bool | None = fact("The driver can no longer reach it")
+    recovery_action: RecoveryAction | None = fact("What the driver says that it needs now")
     memory_mib: int | None = fact("Memory")
     memory_used_mib: int | None = fact("Memory in use")
     utilization_percent: float | None = fact("Share of the time that it was busy")
     compute_capability: float | None = fact("CUDA compute capability")
     persistence_mode: bool | None = fact("The driver stays initialised between jobs")
     mig_enabled: bool | None = fact("It is split into MIG instances")
+    mig_capable: bool | None = fact("It has a MIG mode, on or off")
+    partitions: int | None = fact("Logical GPUs into which an AMD GPU is split")
     ecc_enabled: bool | None = fact("Memory errors are corrected")
     uncorrectable_errors: int | None = fact("Uncorrectable memory errors since the driver loaded")
+    deferred_errors: int | None = fact("AMD's uncorrectable errors in data that nothing has read yet")
+    sram_threshold_exceeded: bool | None = fact("Its SRAM errors have passed NVIDIA's limit for a return")
     lifetime_dram_uncorrectable_errors: int | None = fact("Uncorrectable DRAM errors over its life")
     remapped_rows: int | None = fact("Memory rows replaced after uncorrectable errors")
     row_remap_pending: bool | None = fact("A row replacement waits for a reset")
     row_remap_failed: bool | None = fact("A row could not be replaced")
+    repair_pending: bool | None = fact("A bad page, memory channel or TPC is retired at the next reset")
+    unrepairable_memory: bool | None = fact("It has bad memory and no spare to replace it")
+    c2c: bool | None = fact("It reaches the CPU over NVLink-C2C, so that PCIe carries no data")
     pcie_generation: int | None = fact("Current PCIe generation, which may drop while idle")
     pcie_max_generation: int | None = fact("Highest PCIe generation of GPU and slot")
     pcie_width: int | None = fact("Current PCIe lanes")
@@ -42,18 +51,30 @@ class Gpu(Facts):
     memory_temperature_c: float | None = fact("Memory temperature")
     power_w: float | None = fact("Power draw")
     power_limit_w: float | None = fact("Power limit")
+    default_power_limit_w: float | None = fact("The power limit that it has unless someone sets another")
     max_sm_clock_mhz: int | None = fact("Highest compute clock")
     throttle_reasons: list[str] | None = fact(
         "Which of sw_power_cap, hw_slowdown, hw_thermal_slowdown, hw_power_brake_slowdown and "
         "sw_thermal_slowdown hold its clocks down"
     )
     fabric_state: FabricState | None = fact("Its registration with the NVLink fabric; none if it needs none")
+    fabric_status: str | None = fact("The outcome of that registration: Success, or the driver's error")
     fabric_healthy: bool | None = fact("The driver's summary of its NVLink fabric health")
+    fabric_health: Literal["healthy", "limited", "unhealthy"] | None = fact(
+        "The same, telling limited capacity from an unhealthy fabric"
+    )
     clique: str | None = fact("The NVLink partition that it is in, as CLUSTER_UUID.CLIQUE_ID")
+    unsupported: list[str] | None = fact(
+        "Health readings above that the tool marks N/A, or for which its full report has no field. "
+        "A reading that was denied or failed is not among them"
+    )
 
 
 class GpuLinks(Facts):
     gpu: int | None = fact("The GPU's number")
+    form_factor: Literal["module", "card", "unstated"] | None = fact(
+        "Whether it calls itself an SXM or OAM module, or a PCIe card"
+    )
     active: int | None = fact("Links that are up")
     inactive: int | None = fact("Links listed as down; none are listed when all are down")
     rate_gb_s: float | None = fact("Speed of its slowest active link")
@@ -62,10 +83,11 @@ class GpuLinks(Facts):
 class Interconnect(Facts):
     kind: Literal["nvlink", "xgmi", "none"] | None = fact("What joins the node's GPUs", trait=True)
     links: list[GpuLinks] | None = fact("Links of each GPU")
-    degraded_gpus: list[int] | None = fact("GPUs that have fewer links up than they are built with")
+    degraded_gpus: list[int] | None = fact("GPUs with links down, going by the model's name alone")
     all_pairs_linked: bool | None = fact("Every GPU reaches every other without PCIe")
     nvswitch: bool | None = fact("NVSwitch chips are on the node's PCI bus", trait=True)
     fabric_manager_running: bool | None = fact("NVIDIA Fabric Manager runs on the node")
+    fabric_manager_unit: str | None = fact("The state of its systemd unit, such as active or failed")
     fabric_state: FabricState | None = fact("Registration of all GPUs with the NVLink fabric")
     cliques: list[str] | None = fact("The NVLink partitions that the GPUs are in")
     imex_channels: int | None = fact("IMEX channels that the host provides for multi-node NVLink")
@@ -73,9 +95,14 @@ class Interconnect(Facts):
 
 
 class GpuError(Facts):
-    xid: int | None = fact("The error's number")
+    xid: int | None = fact("The error's number; none for a GPU that left the bus with no Xid")
+    off_bus: bool | None = fact("The driver says that the GPU has left the PCI bus")
     pci: str | None = fact("PCI address, as 0000:9b:00; only switch errors give the function")
-    fatal: bool | None = fact("The driver called it fatal; only switch errors say")
+    fatal: bool | None = fact("The driver called it fatal; only NVSwitch and NVLink 5 errors say")
+    action: RecoveryAction | None = fact("What an Xid 154 asked for at or after its last line")
+    reset_since: bool | None = fact(
+        "After its last line the driver was loaded again, or withdrew its request for a reset"
+    )
     lines: int | None = fact("Log lines about it; one fault may print many")
     message: str | None = fact("The first of those lines")
 
@@ -111,7 +138,8 @@ class Gpus(Facts):
     driver: Driver | None = fact("The GPU driver")
     devices: list[Gpu] | None = fact("Each GPU that the vendor's tool shows", never_empty=True)
     interconnect: Interconnect | None = fact("NVLink or xGMI")
-    errors: list[GpuError] | None = fact("Xid errors in the kernel log, one for each number and GPU")
+    errors: list[GpuError] | None = fact("Errors in this boot's kernel log, one for each number and GPU")
     switch_errors: list[GpuError] | None = fact("NVSwitch (SXid) errors, one for each number and switch")
+    failed_diagnostics: list[str] | None = fact("Tests of `dcgmi diag` that failed", collects=True)
     tuning: Tuning | None = fact("Host settings that bear on GPU performance")
     vboost: Vboost | None = fact("The slider that shifts power to the compute cores")

@@ -2,12 +2,22 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from clusteraudit.collectors.node.gpu.pci import pci_address
 from clusteraudit.collectors.node.gpu.report import GpuReport
-from clusteraudit.collectors.node.gpu.values import clean, commonest, flag, hexadecimal, integer, name, number
+from clusteraudit.collectors.node.gpu.values import (
+    clean,
+    commonest,
+    flag,
+    hexadecimal,
+    integer,
+    is_unsupported,
+    name,
+    number,
+)
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.text import find_json
 from clusteraudit.facts.gpu_models import AMD, family_of_pci_device
@@ -24,20 +34,48 @@ _TABLE_GPU = re.compile(
 )
 _TABLE_DRIVER = re.compile(r"amdgpu version: *(\S+)", re.IGNORECASE)
 _CSV_HEADER = re.compile(r"^(?:gpu,.*\bmarket_name|device,.*\bcard series)\b", re.MULTILINE | re.IGNORECASE)
+# The layout around a GPU's link statuses differs from release to release.
+_LINK_STATUS = re.compile(r'"bdf": *"([0-9a-f:.]+)",\s*"link_status": *\[([^][{}]*)\]')
+_POWER_CAP = re.compile(r"amdgpu/([0-9a-f:.]+)/hwmon/\w+/(power1_cap\w*):(\d{1,12})$", re.MULTILINE)
+_THROTTLES = {
+    "throttle.ppt_violation_status": "sw_power_cap",
+    "throttle.prochot_violation_status": "hw_slowdown",
+    "throttle.socket_thermal_violation_status": "hw_thermal_slowdown",
+    "throttle.vr_thermal_violation_status": "hw_thermal_slowdown",
+    "throttle.hbm_thermal_violation_status": "hw_thermal_slowdown",
+}
+_HEALTH_KEYS = {
+    "uncorrectable_errors": "ecc.total_uncorrectable_count",
+    "deferred_errors": "ecc.total_deferred_count",
+    "pcie_width": "pcie.width",
+    "pcie_max_width": "bus.max_pcie_width",
+    "throttle_reasons": "throttle.socket_thermal_violation_status",
+    "power_limit_w": "power1_cap",
+    "default_power_limit_w": "power1_cap_default",
+}
 _NOT_AMD = "this is not amd-smi or rocm-smi output"
 
 
 def parse_amd_smi(*texts: str) -> GpuReport:
     """Several outputs of one node, such as `static` and `metric`, make one report."""
     by_index: dict[int, Fields] = {}
-    for text in texts:
-        for index, fields in _read(clean(text)).items():
+    by_address: dict[str, Fields] = {}
+    for text in map(clean, texts):
+        for address, statuses in _LINK_STATUS.findall(text):
+            by_address.setdefault(address, {})["xgmi"] = statuses
+        for address, key, microwatts in _POWER_CAP.findall(text):
+            by_address.setdefault(address, {})[key] = str(int(microwatts) / 1e6)
+        for index, fields in _read(text).items():
             by_index.setdefault(index, {}).update(fields)
+    for fields in by_index.values():
+        fields.update(by_address.get(_first(fields, "bus.bdf", "bdf") or "", {}))
     if not by_index:
         raise InputError(_NOT_AMD, hint="Save `amd-smi static --json` or `rocm-smi --showallinfo --json`.")
     gpus = [_gpu(index, fields) for index, fields in sorted(by_index.items())]
     # The partitions of one GPU are listed as functions of its PCI device.
     physical = {gpu.pci[:-2] if gpu.pci else gpu.index: gpu for gpu in reversed(gpus)}
+    for address, count in Counter(gpu.pci[:-2] for gpu in gpus if gpu.pci).items():
+        physical[address].partitions = count
     rows = by_index.values()
     device = commonest(hexadecimal(_first(row, "asic.device_id", "device id", "gpu id")) for row in rows)
     versions = (
@@ -125,8 +163,7 @@ def _gpu(index: int, fields: Fields) -> Gpu:
         in_bytes = integer(fields.get(bytes_key))
         return integer(fields.get(megabytes_key)) if in_bytes is None else in_bytes // 2**20
 
-    throttled = _first(fields, "power.throttle_status")
-    return Gpu(
+    gpu = Gpu(
         index=index,
         pci=pci_address(_first(fields, "bus.bdf", "bdf", "pci bus")),
         model=_first(fields, "asic.market_name", "card series", "device name"),
@@ -136,6 +173,7 @@ def _gpu(index: int, fields: Fields) -> Gpu:
         utilization_percent=reading("usage.gfx_activity", "gpu use (%)"),
         ecc_enabled=flag(fields.get("ras.ecc_block_state.umc")),
         uncorrectable_errors=integer(fields.get("ecc.total_uncorrectable_count")),
+        deferred_errors=integer(fields.get("ecc.total_deferred_count")),
         pcie_width=integer(fields.get("pcie.width")),
         pcie_max_width=integer(fields.get("bus.max_pcie_width")),
         pcie_replays=integer(_first(fields, "pcie.replay_count", "pcie replay count")),
@@ -151,21 +189,37 @@ def _gpu(index: int, fields: Fields) -> Gpu:
             "current socket graphics package power (w)",
             "average graphics package power (w)",
         ),
-        power_limit_w=reading("max graphics package power (w)"),
-        throttle_reasons=[] if throttled == "UNTHROTTLED" else None,
+        power_limit_w=reading("power1_cap", "max graphics package power (w)"),
+        default_power_limit_w=reading("power1_cap_default"),
+        throttle_reasons=_throttle_reasons(fields),
     )
+    # Where both `static` and `metric` answered, a missing reading is one that the platform does not give.
+    absent = "N/A" if "bus.bdf" in fields and "mem_usage.used_vram" in fields else ""
+    missing = (fact for fact in _HEALTH_KEYS if getattr(gpu, fact) is None)
+    gpu.unsupported = [f for f in missing if is_unsupported(fields.get(_HEALTH_KEYS[f], absent))] or None
+    return gpu
+
+
+def _throttle_reasons(fields: Fields) -> list[str] | None:
+    """A bare THROTTLED is not read, since the power cap sets it on any busy GPU."""
+    active = {key: flag(fields.get(key)) for key in _THROTTLES}
+    if any(active.values()) or active[_HEALTH_KEYS["throttle_reasons"]] is False:
+        return list(dict.fromkeys(_THROTTLES[key] for key in active if active[key]))
+    return [] if fields.get("power.throttle_status") == "UNTHROTTLED" else None
 
 
 def _xgmi(by_index: dict[int, Fields]) -> Interconnect | None:
-    """From `amd-smi topology`, which gives the link from each GPU to every other."""
+    """`topology` gives the links as they were when the driver loaded, and `xgmi` those now down."""
     links = []
     for index, fields in sorted(by_index.items()):
         types = {key.removesuffix("type"): kind for key, kind in fields.items() if key.endswith(".link_type")}
         if not types:
             return None
         statuses = [fields.get(f"{peer}status") for peer, kind in types.items() if kind == "XGMI"]
-        down = statuses.count("DISABLED")
-        links.append(GpuLinks(gpu=index, active=len(statuses) - down, inactive=down))
+        down = max(statuses.count("DISABLED"), fields.get("xgmi", "").count("D"))
+        link = GpuLinks(gpu=index, active=max(len(statuses) - down, 0), inactive=down)
+        link.form_factor = "module" if fields.get("bus.slot_type") == "OAM" else "unstated"
+        links.append(link)
     most = max(link.active or 0 for link in links)
     return Interconnect(
         kind="xgmi" if any(link.active or link.inactive for link in links) else "none",

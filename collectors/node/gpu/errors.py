@@ -1,4 +1,4 @@
-"""Xid and SXid errors, from the kernel log or Fabric Manager's."""
+"""Xid and SXid errors and GPUs that left the bus, from the kernel log or Fabric Manager's."""
 
 import re
 
@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from clusteraudit.collectors.node.capture import Output
 from clusteraudit.collectors.node.gpu.pci import pci_address
-from clusteraudit.collectors.node.gpu.values import clean
+from clusteraudit.collectors.node.gpu.values import clean, recovery_action
 from clusteraudit.collectors.node.section import Section, reads
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Reason
@@ -14,32 +14,75 @@ from clusteraudit.facts import needs
 from clusteraudit.facts.node.gpu import GpuError
 from clusteraudit.facts.sheet import Subject
 
-XID = Section(
-    "xid",
-    "The first kernel log line of each Xid and SXid error",
-    r"""
-    { dmesg 2>/dev/null || { [ -n "$SUDO" ] && $SUDO dmesg; }; printf '\ndmesg exit %s\n' $?; } | awk '
+# Prints the first of each set of like lines with their number, in the order of their last occurrence, so
+# that the parser can tell what came before a reset. The log's last line is the command's exit status.
+_DIGEST = r"""awk '
+        function keep(key, text) {
+            if (!count[key]++) { keys[++kinds] = key; first[key] = substr(text, 1, 240) }
+            last[key] = NR
+        }
         match($0, /S?Xid \([^)]*\): [0-9]+/) {
             key = substr($0, RSTART, RLENGTH)
-            if (!count[key]++) { keys[++kinds] = key; first[key] = substr($0, 1, 200) }
+            if (match($0, /(Non-?f|F)atal| to 0x[0-9a-f]+ \(/)) key = key substr($0, RSTART, RLENGTH)
+            keep(key, $0); next
         }
+        /NVRM: The NVIDIA GPU / { subject = $0; subject_at = NR }
+        /fallen off the bus|device lost from bus/ {
+            text = subject_at && NR != subject_at && NR < subject_at + 4 && !/: GPU / ? subject " " $0 : $0
+            gsub(/  +/, " ", text)
+            if (match(text, /[0-9a-f]+:[0-9a-f]+:[0-9a-f]+\.[0-7]/)) keep(substr(text, RSTART, RLENGTH), text)
+        }
+        /NVRM: loading NVIDIA/ { keep("loaded", "NVRM: loading NVIDIA") }
+        /Starting gVisor/ { print "sandbox" }
         END {
-            for (n = 1; n <= kinds && n <= 32; n++) print first[keys[n]], "[" count[keys[n]], "lines]"
-            if (kinds > 32) print "more errors"
+            for (n = 1; n <= kinds && n <= 200; n++) {
+                for (m = n; m > 1 && last[order[m - 1]] > last[keys[n]]; m--) order[m] = order[m - 1]
+                order[m] = keys[n]
+            }
+            for (m = 1; m < n; m++) print first[order[m]], "[" count[order[m]], "lines]"
+            if (kinds > 200) print "more errors"
             print
         }'
-    """,
+"""
+
+XID = Section(
+    "xid",
+    "GPU errors in the kernel's ring buffer",
+    r"""
+    { dmesg 2>/dev/null || { [ -n "$SUDO" ] && $SUDO dmesg; }; printf '\ndmesg exit %s\n' $?; } | """
+    + _DIGEST,
+    max_bytes=65_536,
 )
 
-_XID = re.compile(
-    r"\b(S?)Xid \((?:PCI:)?([0-9A-Fa-f:.]+)[^)\n]*\): (\d{1,9})\b,? *(.*?)(?: \[(\d+) lines\])?$"
+JOURNAL = Section(
+    "xid-journal",
+    "GPU errors in this boot's journal, which outlasts the ring buffer",
+    r"""
+    have journalctl || exit 127
+    kernel() { $SUDO journalctl -k -b -q --no-pager -o short-monotonic "$@" 2>/dev/null; }
+    # An account that may not read the system's journal is shown an empty one.
+    kernel -n 1 | grep -q ' kernel: ' || exit 1
+    { kernel; printf '\njournal exit %s\n' $?; } | """
+    + _DIGEST,
+    seconds=20,
+    max_bytes=65_536,
 )
+
+_COUNT = re.compile(r" \[(\d{1,12}) lines\]$")
+_XID = re.compile(r"\b(S?)Xid \((?:PCI:)?([0-9A-Fa-f:.]+)[^)\n]*\): (\d{1,9})\b,? *(.*)")
+_SEVERITY = re.compile(r"\b(?:(Fatal|^Severity 1)|Non-?fatal|^Severity 0)\b")
+_ACTION = re.compile(r"action changed from \w+ \(([^)]*)\) to \w+ \(([^)]*)")
+_OFF_BUS = re.compile(r"(?:NVRM: (?:The NVIDIA )?GPU (?:at )?|amdgpu )([0-9A-Fa-f:.]{7,16}\d).*")
+_OFF_BUS_WORDS = re.compile("fallen off the bus|device lost from bus")
+_OFF_BUS_XID = 79
 _FABRIC_MANAGER = re.compile(r"NVSwitch (non-fatal|fatal) error (\d{1,9}) .*pci bus id (\S+)")
 _LOG_LINE = re.compile(
     r"^(?:<\d+>)?\s*\[ *\d+\.\d+\]|^\s*\[\w{3} [\w :]+\]|^\s*\w+ *: ?\w+ *: |^\s*\d{4}-\d\d-\d\dT| kernel: "
     r"|NVRM: |Linux version ",
     re.MULTILINE,
 )
+
+Errors = dict[tuple[int | None, str | None], GpuError]
 
 
 class ErrorLog(BaseModel):
@@ -62,23 +105,26 @@ def lines_without_errors(text: str) -> list[int]:
 
 
 def _errors_in(text: str) -> ErrorLog:
-    gpus: dict[tuple[int | None, str | None], GpuError] = {}
-    switches: dict[tuple[int | None, str | None], GpuError] = {}
-    for line in text.splitlines():
+    gpus: Errors = {}
+    switches: Errors = {}
+    lines = text.splitlines()
+    for position, whole_line in enumerate(lines):
+        counted = _COUNT.search(whole_line) if whole_line.endswith("lines]") else None
+        line, count = (whole_line[: counted.start()], int(counted[1])) if counted else (whole_line, 1)
         if "Xid" in line and (found := _XID.search(line)):
-            is_switch, address, xid, message, lines = found.groups()
-            error = GpuError(
-                xid=int(xid), pci=pci_address(address), message=message[:200], lines=int(lines or 1)
-            )
-            if is_switch:
-                error.fatal = {"Fatal": True, "Non-fatal": False}.get(message.partition(",")[0])
-            elif error.pci:
-                error.pci = error.pci[:-2]
-            _add(switches if is_switch else gpus, error)
+            error = _xid(found, count)
+            _add(switches if found[1] else gpus, error)
+            if action := _ACTION.search(line):
+                _note_action(gpus, error.pci, *action.groups())
+        elif " bus" in line and _OFF_BUS_WORDS.search(line):
+            _add_off_bus(gpus, [*lines[max(position - 3, 0) : position], line], count)
         elif "NVSwitch" in line and (found := _FABRIC_MANAGER.search(line)):
             error = GpuError(xid=int(found[2]), pci=pci_address(found[3]), fatal=found[1] == "fatal", lines=1)
             error.message = line[found.start() :][:200]
             _add(switches, error)
+        elif "NVRM: loading NVIDIA" in line:
+            for error in (*gpus.values(), *switches.values()):
+                error.reset_since = True
     return ErrorLog(
         gpu_errors=list(gpus.values()),
         switch_errors=list(switches.values()),
@@ -86,11 +132,57 @@ def _errors_in(text: str) -> ErrorLog:
     )
 
 
-def _add(errors: dict[tuple[int | None, str | None], GpuError], error: GpuError) -> None:
+def _xid(found: re.Match[str], lines: int) -> GpuError:
+    is_switch, address, xid, message = found.groups()
+    severity = _SEVERITY.search(message)
+    error = GpuError(xid=int(xid), pci=pci_address(address), message=message[:200], lines=lines)
+    error.fatal = bool(severity[1]) if severity else None
+    if not is_switch:
+        error.pci = error.pci and error.pci[:-2]
+        error.off_bus = error.xid == _OFF_BUS_XID
+    return error
+
+
+def _add_off_bus(gpus: Errors, lines: list[str], count: int) -> None:
+    """One of NVIDIA's messages runs over three lines, and only the first has the address."""
+    found = next(filter(None, map(_OFF_BUS.search, reversed(lines))), None)
+    if not found or not (address := pci_address(found[1])):
+        return
+    if with_xid := gpus.get((_OFF_BUS_XID, address[:-2])):
+        with_xid.reset_since = False
+        return
+    message = lines[-1].rpartition(": ")[2].strip()[:200]
+    _add(gpus, GpuError(pci=address[:-2], off_bus=True, message=message, lines=count))
+
+
+def _note_action(gpus: Errors, pci: str | None, before: str, after: str) -> None:
+    action = recovery_action(after)
+    was_reset = action == "none" and recovery_action(before) in ("reset", "reboot")
+    for error in gpus.values():
+        if error.pci == pci and not error.reset_since:
+            error.action, error.reset_since = action, was_reset
+
+
+def _add(errors: Errors, error: GpuError) -> None:
     first = errors.setdefault((error.xid, error.pci), error)
     if first is not error:
         first.lines = (first.lines or 0) + (error.lines or 0)
-        first.fatal = error.fatal if first.fatal is None else first.fatal or bool(error.fatal)
+        if first.reset_since or first.fatal is None or (error.fatal and not first.fatal):
+            first.message = error.message if error.fatal or first.reset_since else first.message
+            first.fatal = error.fatal
+    first.action, first.reset_since = None, False
+
+
+def _joined(older: list[GpuError], newer: list[GpuError]) -> list[GpuError]:
+    """The journal reaches further back, and the ring buffer has the latest word on what both hold."""
+    errors = {(error.xid, error.pci): error for error in older}
+    for error in newer:
+        earlier = errors.get((error.xid, error.pci), error)
+        error.lines = max(error.lines or 0, earlier.lines or 0)
+        if earlier.fatal and not earlier.reset_since:
+            error.fatal, error.message = True, earlier.message
+        errors[error.xid, error.pci] = error
+    return list(errors.values())
 
 
 def state_errors(node: Subject, log: ErrorLog, partial: bool = False) -> None:
@@ -100,12 +192,23 @@ def state_errors(node: Subject, log: ErrorLog, partial: bool = False) -> None:
 
 
 _FACTS = ["gpu.errors", "gpu.switch_errors"]
+_READ_WHOLE = re.compile(r"^(?:dmesg|journal) exit 0$", re.MULTILINE)
 
 
-@reads(XID, facts=_FACTS)
-def read_errors(node: Subject, output: Output) -> None:
-    if "dmesg exit 0\n" in output.text:
-        state_errors(node, _errors_in(output.text), partial="\nmore errors\n" in output.text)
+@reads(facts=_FACTS, optional=[JOURNAL, XID])
+def read_errors(node: Subject, journal: Output, dmesg: Output) -> None:
+    outputs = [each for each in (journal, dmesg) if not each.failure and _READ_WHOLE.search(each.text)]
+    # gVisor answers dmesg with a made-up log.
+    if not outputs or dmesg.text.startswith("sandbox\n"):
+        for path in _FACTS:
+            if dmesg.failure:
+                node.citing(dmesg.cite).gap(path, dmesg.failure, f"probe section {dmesg.name}")
+            else:
+                node.gap(path, Reason.DENIED, "the kernel log cannot be read", needs.ROOT)
         return
-    for path in _FACTS:
-        node.gap(path, Reason.DENIED, "the kernel log cannot be read", needs.ROOT)
+    log, *later = [_errors_in(output.text) for output in outputs]
+    for other in later:
+        log.gpu_errors = _joined(log.gpu_errors, other.gpu_errors)
+        log.switch_errors = _joined(log.switch_errors, other.switch_errors)
+    is_partial = any("\nmore errors\n" in output.text for output in outputs)
+    state_errors(node.citing(*(output.cite for output in outputs)), log, partial=is_partial)

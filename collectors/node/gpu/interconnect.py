@@ -57,6 +57,11 @@ SERVICES = Section(
 _GPU = re.compile(r"^\s*GPU (\d+): (.*)$", re.MULTILINE)
 _LINK = re.compile(r"^\s*Link (\d+)(?:-(\d+))?: *(<inactive>|[\d.]+ GB/s)", re.MULTILINE)
 _ALL_INACTIVE = re.compile("all links are inactive", re.IGNORECASE)
+_CARD = re.compile(r"PCIE|\bNVL\b", re.IGNORECASE)
+_MODULE = re.compile("SXM|HBM3")
+# What nvidia-smi prints for GPUs that have no NVLink: nothing, their names, or a remark.
+_NO_NVLINK = re.compile(r"|GPU \d+: [^:]*|.*\bnot (?:have or )?support.*", re.IGNORECASE)
+_UNIT = re.compile(r"^unit ([a-z]+)$", re.MULTILINE)
 _BASEBOARD_FAMILIES = ("H200", "B100", "B200", "B300", "GB200", "GB300")
 
 
@@ -70,7 +75,7 @@ def parse_nvlink(text: str) -> NvlinkStatus:
     blocks = list(zip(parts[::3], parts[1::3], parts[2::3], strict=True))
     if not any(_LINK.search(body) or _ALL_INACTIVE.search(body) for _, _, body in blocks):
         raise InputError("this lists no NVLink", hint="Save the output of `nvidia-smi nvlink -s`.")
-    gpus = [_links(int(index), body) for index, _, body in blocks]
+    gpus = [_links(int(index), model, body) for index, model, body in blocks]
     most = max(gpu.active or 0 for gpu in gpus)
     degraded = [
         int(index)
@@ -81,12 +86,13 @@ def parse_nvlink(text: str) -> NvlinkStatus:
     return NvlinkStatus(gpus=gpus, degraded_gpus=degraded)
 
 
-def _links(index: int, body: str) -> GpuLinks:
+def _links(index: int, model: str, body: str) -> GpuLinks:
     runs = [(int(last or first) - int(first) + 1, number(rate)) for first, last, rate in _LINK.findall(body)]
     if not runs and not _ALL_INACTIVE.search(body):
         return GpuLinks(gpu=index)
     return GpuLinks(
         gpu=index,
+        form_factor="card" if _CARD.search(model) else "module" if _MODULE.search(model) else "unstated",
         active=sum(count for count, rate in runs if rate),
         inactive=sum(count for count, rate in runs if not rate),
         rate_gb_s=min((rate for _, rate in runs if rate), default=None),
@@ -95,9 +101,7 @@ def _links(index: int, body: str) -> GpuLinks:
 
 def _on_baseboard(model: str) -> bool:
     """A PCIe card's links are up only where someone fitted a bridge, so inactive ones are no fault."""
-    if re.search(r"PCIE|\bNVL\b", model.upper()):
-        return False
-    return "SXM" in model or "HBM3" in model or gpu_family(model) in _BASEBOARD_FAMILIES
+    return not _CARD.search(model) and bool(_MODULE.search(model) or gpu_family(model) in _BASEBOARD_FAMILIES)
 
 
 def state_nvlink(node: Subject, status: NvlinkStatus, partial: bool = False) -> None:
@@ -121,6 +125,8 @@ def read_nvlink(node: Subject, nvlink: Output, pci: Output, where: Output) -> No
     try:
         status = parse_nvlink(nvlink.text)
     except InputError:
+        if all(_NO_NVLINK.fullmatch(line) for line in nvlink.text.splitlines()):
+            node.state("gpu.interconnect.links", [])
         need = OUTSIDE_A_JOB if may_hide_gpus(where) else None
         for path in _LINK_FACTS:
             node.gap(path, Reason.DENIED if need else Reason.FAILED, "nvidia-smi listed no NVLink", need)
@@ -145,6 +151,8 @@ def read_services(node: Subject, services: Output, pci: Output, where: Output) -
         node.state("gpu.interconnect.fabric_manager_running", False)
     else:
         node.gap("gpu.interconnect.fabric_manager_running", Reason.DENIED, "the host's processes are hidden")
+    if unit := _UNIT.search(services.text):
+        node.state("gpu.interconnect.fabric_manager_unit", unit[1])
     if "nvidia-imex" in lines or sees_processes:
         node.state("gpu.interconnect.imex_running", "nvidia-imex" in lines)
     channels = sum("imex-channels/" in line for line in lines)

@@ -40,9 +40,13 @@ NVIDIA_SMI = Section(
             split("driver_version kmd_version cuda_version attached_gpus product_name persistence_mode " \
                 "current_mig current_ecc gpu_util max_link_gen current_link_gen max_link_width " \
                 "current_link_width replay_counter remapped_row_unc remapped_row_pending " \
-                "remapped_row_failure gpu_temp memory_temp", names); for (n in names) leaf[names[n]]
-            inside = "^(fb.*/(total|used)|vol.*/.ram_unc.*|agg.*/dram_unc.*|double_bit/total|" \
-                "max_clocks/sm.*|fabric/(stat.*|cl.*|summary)|.*/((instant_)?power_draw|(current_)?power_limit))$"
+                "remapped_row_failure gpu_temp memory_temp gpu_recovery_action reset_required c2c_mode " \
+                "drain_and_reset_recommended pending_retirement pending_blacklist channel_repair_pending " \
+                "tpc_repair_pending unrepairable_memory remapped_rows", names)
+            for (n in names) leaf[names[n]]
+            inside = "^(fb.*/(total|used)|vol.*/.ram_unc.*|agg.*/(dram_unc|sram_thr).*|double_bit/total|" \
+                "max_clocks/sm.*|fabric/(stat.*|cl.*|summary|bandwidth|route_unhealthy)|" \
+                ".*/((instant_)?power_draw|(current_|default_)?power_limit))$"
         }
         { sub(/^[ \t]+/, "") }
         /<gpu / { found = 1; print; next }
@@ -51,7 +55,7 @@ NVIDIA_SMI = Section(
         tag in group { depth += /^<\// ? -1 : /<\/|\/>/ ? 0 : 1; if (!/^<\//) open[depth] = tag }
         tag in group || tag == "gpu" { print; next }
         depth ? (open[depth] "/" tag) ~ inside : tag in leaf || tag ~ /reason_(.w_.*slowdown|sw_power_cap)$/ {
-            sub(/<\/.*/, ""); print
+            sub(/<\/.*/, ""); if ($0 ~ />./) print
         }
         END { exit !found }' ||
         nvidia-smi --query-gpu=index,name,pci.bus_id,driver_version --format=csv || nvidia-smi -L
@@ -66,22 +70,33 @@ AMD_SMI = Section(
     "AMD GPUs, one line of JSON for each query",
     r"""
     json() {
-        "$@" --json 2>/dev/null | awk '{ sub(/^[ \t]+/, ""); printf "%s", $0 } END { print "" }' | sed -E '
-            s/"(xcp_[0-9]+|vcn_activity|jpeg_activity)": ?\[[^][]*\]/"\1":0/g
+        "$@" --json 2>/dev/null | awk '
+            { sub(/^[ \t]+/, "") }
+            depth { depth += /[[{]$/ - /^[]}]/; if (!depth && /,$/) printf ","; next }
+            /^"(clock|ecc_blocks|link_metrics|fan|energy|.*voltage.*|.*_(board|busy.*))": [[{]$/ ||
+                /^"(xcp_[0-9]+|(vcn|jpeg|.*violation)_activity|.*(_clk_|low_util).*)": [[{]$/ {
+                depth = 1; sub(/.$/, 0)
+            }
+            { printf "%s", $0 }
+            END { print "" }' | sed -E '
             s/, ?"(weight|num_hops|bandwidth|coherent|atomics|dma|bi_dir)": ?("[^"]*"|[0-9]+)//g' | grep '{'
     }
     have amd-smi || have rocm-smi || PATH=$PATH:$ROOT/opt/rocm/bin
     have amd-smi || have rocm-smi || exit 127
     if have amd-smi && json amd-smi static --asic --bus --driver --vram; then
-        json amd-smi metric --usage --mem-usage --temperature --ecc
+        # An option that the platform lacks fails the whole call, so none is given at first.
+        json amd-smi metric || json amd-smi metric --usage --mem-usage --temperature --ecc
         json amd-smi topology
+        json amd-smi xgmi --link-status
+        grep -Hs . sys/bus/pci/drivers/amdgpu/*/hwmon/*/power1_cap \
+            sys/bus/pci/drivers/amdgpu/*/hwmon/*/power1_cap_default
     elif have rocm-smi; then
         json rocm-smi --showid --showproductname --showdriverversion --showbus --showmeminfo vram \
             --showtemp --showuse
     fi
     exit 0
     """,
-    seconds=45,
+    seconds=60,
     max_bytes=524_288,  # partitioned GPUs are listed 64 times
 )
 

@@ -56,6 +56,13 @@ _CSV_ALIASES = {"gpu_name": "name", "gpu_bus_id": "pci.bus_id"}
 _CSV_LANDMARKS = {"name", "driver_version", "pci.bus_id", "uuid", "memory.total", "temperature.gpu"}
 
 
+def first(fields: Fields, *keys: str) -> str | None:
+    for key in keys:
+        if key in fields:
+            return fields[key]
+    return None
+
+
 def flatten(text: str) -> Flattened | None:
     forms = (form(text) for form in (_xml, _long_text, _table, _csv, _list))
     found = [form for form in forms if form] if "<gpu " not in text else [_xml(text)]

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from clusteraudit.evidence.text import strip_ansi
+from clusteraudit.facts.node.gpu import RecoveryAction
 
 Item = TypeVar("Item")
 
@@ -57,6 +58,23 @@ def name(text: str | None) -> str | None:
         not text or text.startswith("[") or text in ("N/A", "ERR!", "GPU is lost", "Unknown Error")
     )
     return None if is_placeholder else text
+
+
+@_recurring
+def is_unsupported(text: str) -> bool:
+    """The tool says that there is no such reading, which is not the same as failing to get it."""
+    return text.strip("[]") in ("N/A", "Not Supported") or "deprecated" in text.lower()
+
+
+@_recurring
+def recovery_action(text: str | None) -> RecoveryAction | None:
+    """As nvidia-smi and Xid 154 word it: None, Drain and Reset, Node Reboot Required, Drain P2P."""
+    words = (name(text) or "").lower()
+    if "reboot" in words:
+        return "reboot"
+    if "reset" in words:
+        return "reset"
+    return "none" if words == "none" else "other" if words.startswith(("drain", "recover")) else None
 
 
 def commonest(items: Iterable[Item | None]) -> Item | None:
