@@ -9,10 +9,18 @@ scope: node
 hardware_health: true
 applies: |
   scope.nvidia && !(has(node.gpu) && has(node.gpu.vendor) && node.gpu.vendor != 'nvidia')
-  && !(has(node.gpu) && has(node.gpu.interconnect) && has(node.gpu.interconnect.kind)
-    && node.gpu.interconnect.kind == 'none')
+  && !(has(node.gpu) && has(node.gpu.count) && node.gpu.count == 1)
+  && !(has(node.gpu) && has(node.gpu.interconnect) && (
+    has(node.gpu.interconnect.links) && node.gpu.interconnect.links == []
+    || has(node.gpu.interconnect.kind) && node.gpu.interconnect.kind == 'none'
+      && !(has(node.gpu.interconnect.nvswitch) && node.gpu.interconnect.nvswitch)))
+# Links that are all up and alike need no other reading. For the rest, the kinds of fault tell a dead link from
+# MIG or a bridge that uses only some.
 check: |
-  size(node.gpu.interconnect.degraded_gpus) == 0
+  (size(node.gpu.interconnect.links) > 0 && node.gpu.interconnect.links.all(link, link.active > 0 && link.inactive == 0
+      && link.active == node.gpu.interconnect.links[0].active
+      && link.rate_gb_s == node.gpu.interconnect.links[0].rate_gb_s)
+    || !node.faults.exists(fault, fault.kind in ['nvlink-down', 'nvlink-slow']))
   && params.faults.all(fault,
     node.health.detectors.exists(d, fault in d.covers)
     || health.detectors.exists(d, fault in d.covers
@@ -28,7 +36,7 @@ params:
 message:
   expected: every NVLink up, and a detector for NVLink errors
   seen: >-
-    GPUs with links down: {{ node.gpu.interconnect.degraded_gpus }}; {{ params.faults.filter(f,
+    links up on each GPU: {{ node.gpu.interconnect.links.map(link, link.active) }}; {{ params.faults.filter(f,
     node.health.detectors.exists(d, f in d.covers)) }} covered on the node, and {{ params.faults.filter(f,
     health.detectors.exists(d, f in d.covers)) }} across the cluster
 question: Is every NVLink up, and does an automatic check track NVLink CRC, replay and recovery errors?
@@ -38,7 +46,7 @@ source: https://www.clustermax.ai/criteria/reliability
 example:
   node.health.detectors: [{covers: [nvlink], interval_s: 60, action: drain}]
   health.detectors: []
-  node.gpu: {vendor: nvidia, interconnect: {kind: nvlink, degraded_gpus: []}}
+  node.gpu: {vendor: nvidia, interconnect: {kind: nvlink, links: [{active: 18, inactive: 0, rate_gb_s: 50}]}}
 tests:
   - {name: a check on the node, expect: pass, drop: [health]}
   - name: the provider's documentation
@@ -74,7 +82,18 @@ tests:
     expect: unknown
     set: {node.health.detectors: [{covers: [mounts], interval_s: 60, action: drain}]}
     partial: [node.health.detectors]
-  - {name: a dead link, expect: fail, set: {node.gpu.interconnect.degraded_gpus: [3]}, drop: [health, node.health]}
+  - name: a dead link
+    expect: fail
+    set: {"node.gpu.interconnect.links[0].inactive": 2, node.faults: [{kind: nvlink-down}]}
+    drop: [health, node.health]
+  - {name: MIG has turned links off, expect: pass, set: {"node.gpu.interconnect.links[0].active": 0, node.faults: []}}
+  - name: every link of a switched board is down
+    expect: fail
+    set:
+      node.gpu.interconnect: {kind: none, nvswitch: true, links: [{active: 0, inactive: 0}]}
+      node.faults: [{kind: nvlink-down}]
+  - {name: a lone GPU, expect: not_applicable, set: {node.gpu.count: 1}}
+  - {name: cards that list no link, expect: not_applicable, set: {node.gpu.interconnect.links: []}}
   - {name: links not read, expect: unknown, drop: [node.gpu]}
   - {name: GPUs without NVLink, expect: not_applicable, set: {node.gpu.interconnect.kind: none}}
   - {name: an AMD node in a mixed fleet, expect: not_applicable, set: {node.gpu.vendor: amd}}

@@ -49,6 +49,7 @@ _HEALTH_KEYS = {
     "deferred_errors": "ecc.total_deferred_count",
     "pcie_width": "pcie.width",
     "pcie_max_width": "bus.max_pcie_width",
+    "pcie_replays": "pcie.replay_count",
     "throttle_reasons": "throttle.socket_thermal_violation_status",
     "power_limit_w": "power1_cap",
     "default_power_limit_w": "power1_cap_default",
@@ -196,7 +197,7 @@ def _gpu(index: int, fields: Fields) -> Gpu:
     # Where both `static` and `metric` answered, a missing reading is one that the platform does not give.
     absent = "N/A" if "bus.bdf" in fields and "mem_usage.used_vram" in fields else ""
     missing = (fact for fact in _HEALTH_KEYS if getattr(gpu, fact) is None)
-    gpu.unsupported = [f for f in missing if is_unsupported(fields.get(_HEALTH_KEYS[f], absent))] or None
+    gpu.unsupported = [f for f in missing if is_unsupported(fields.get(_HEALTH_KEYS[f], absent))]
     return gpu
 
 

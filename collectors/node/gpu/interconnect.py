@@ -122,16 +122,17 @@ def read_nvlink(node: Subject, nvlink: Output, pci: Output, where: Output) -> No
     if nvlink.status == 127:
         return
     node = node.citing(nvlink.cite)
+    bus = bus_of(pci)
     try:
         status = parse_nvlink(nvlink.text)
     except InputError:
-        if all(_NO_NVLINK.fullmatch(line) for line in nvlink.text.splitlines()):
+        has_switches = bus and any(device.is_nvswitch for device in bus.devices)
+        if not has_switches and all(map(_NO_NVLINK.fullmatch, nvlink.text.splitlines())):
             node.state("gpu.interconnect.links", [])
         need = OUTSIDE_A_JOB if may_hide_gpus(where) else None
         for path in _LINK_FACTS:
             node.gap(path, Reason.DENIED if need else Reason.FAILED, "nvidia-smi listed no NVLink", need)
         return
-    bus = bus_of(pci)
     state_nvlink(node, status, partial=bool(bus and len(bus.gpus) > len(status.gpus)))
 
 

@@ -170,4 +170,4 @@ def _readings(fields: Sequence[tuple[str, str]], is_full: bool) -> dict[str, Any
         if values[fact] is None and (own or is_full) and not _given(own):
             unsupported.append(fact)
     health = values["fabric_health"]
-    return {**values, "fabric_healthy": health and health == "healthy", "unsupported": unsupported or None}
+    return {**values, "fabric_healthy": health and health == "healthy", "unsupported": unsupported}

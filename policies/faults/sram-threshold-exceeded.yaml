@@ -1,0 +1,22 @@
+fault: sram-threshold-exceeded
+title: Too many SRAM errors
+severity: fatal
+applies: node.gpu.vendor == 'nvidia'
+parts: node.gpu.devices
+when: part.sram_threshold_exceeded && !('sram_threshold_exceeded' in part.unsupported)
+part: 'GPU {{ has(part.index) ? string(part.index) : part.pci }}'
+detail: >-
+  {{ has(part.pci) ? "The GPU at " + part.pci : "It" }} has passed NVIDIA's limit for uncorrectable SRAM errors.
+fix: Drain the node and replace the GPU.
+refutes: [reliability.ecc-monitoring]
+source: https://docs.nvidia.com/deploy/a100-gpu-mem-error-mgmt/
+example:
+  node.gpu.vendor: nvidia
+  node.gpu.devices: [{index: 3, sram_threshold_exceeded: false, unsupported: []}]
+tests:
+  - {name: a sound GPU, expect: healthy}
+  - {name: a faulty GPU, expect: fault, set: {"node.gpu.devices[0].sram_threshold_exceeded": true}, parts: [GPU 3]}
+  - {name: it has no such reading, expect: healthy, set: {node.gpu.devices: [{unsupported: [sram_threshold_exceeded]}]}}
+  - {name: the reading failed, expect: unchecked, drop: ["node.gpu.devices[0].sram_threshold_exceeded"]}
+  - {name: a job hides other GPUs, expect: unchecked, partial: [node.gpu.devices]}
+  - {name: another vendor, expect: not_applicable, set: {node.gpu.vendor: amd}}
