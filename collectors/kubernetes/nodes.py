@@ -80,6 +80,11 @@ class ClusterNode(BaseModel):
         return max(self.gpu_count_label or 0, self._whole_gpus(self.capacity) or 0) or None
 
     @property
+    def has_gpu_capacity(self) -> bool:
+        """A device plugin has registered GPUs, whether or not it finds them healthy."""
+        return any(count for name, count in self.capacity.items() if is_gpu_resource(name))
+
+    @property
     def allocatable_gpus(self) -> int | None:
         return 0 if "-MIG-" in (self.product or "") else self._whole_gpus(self.allocatable)
 

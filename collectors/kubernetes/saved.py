@@ -53,7 +53,7 @@ def state_nodes(saved: SavedNodes, sheet: Sheet) -> None:
         elif node.vendor:
             subject = state_node(sheet, node, FILE_RECORD, line)
             # What is missing here may be offered through DRA, which a Node does not show.
-            if node.allocatable_gpus or node.allocatable_slices:
+            if node.allocatable_gpus or node.allocatable_slices or node.has_gpu_capacity:
                 subject.state("kubernetes.allocatable_gpus", node.allocatable_gpus)
                 subject.state("kubernetes.allocatable_slices", node.allocatable_slices)
             subject.state("kubernetes.rdma_resources", node.rdma_resources, partial=True)

@@ -3,7 +3,11 @@ title: A GPU has not joined the NVLink fabric
 severity: fatal
 applies: node.gpu.vendor == 'nvidia'
 parts: node.gpu.devices
-when: part.fabric_state == 'incomplete' && !(has(part.fabric_status) && part.fabric_status == 'Not Supported')
+when: |
+  has(part.fabric_status)
+    ? part.fabric_state != 'none' && part.fabric_status != 'Not Supported'
+      && (part.fabric_state == 'incomplete' || part.fabric_status != 'Success')
+    : part.fabric_state == 'incomplete'
 part: 'GPU {{ has(part.index) ? string(part.index) : part.pci }}'
 detail: >-
   {{ has(part.pci) ? "The GPU at " + part.pci : "It" }} has not registered with the NVLink fabric{{
@@ -20,7 +24,7 @@ tests:
   - {name: registered, expect: healthy}
   - name: an error
     expect: fault
-    set: {node.gpu.devices: [{index: 3, fabric_state: incomplete, fabric_status: Unknown Error}]}
+    set: {node.gpu.devices: [{index: 3, fabric_state: completed, fabric_status: Unknown Error}]}
     parts: [GPU 3]
   - {name: still waiting, expect: fault, set: {node.gpu.devices: [{index: 3, fabric_state: incomplete}]}}
   - {name: a GPU with no fabric, expect: healthy, set: {node.gpu.devices: [{fabric_state: none}]}}

@@ -4,11 +4,16 @@ import json
 from random import Random
 from typing import Any
 
-from clusteraudit.simulator.hardware import FAULTY, MODELS, GpuModel, load_module, slot
+from clusteraudit.simulator.hardware import FAULTY, MODELS, GpuModel, flaws_of, gpus_on_bus, load_module, slot
 from clusteraudit.simulator.machine import Machine
 from clusteraudit.simulator.spec import NodeSpec
 
-FLAWS: dict[str, str] = {}
+FLAWS = {
+    "deferred_errors": "One AMD GPU has found uncorrectable errors in memory that nothing has read",
+    "xgmi_port_down": "An xGMI link went down after the driver loaded, so the topology still shows it",
+}
+
+_VIOLATIONS = {"prochot": "power_brake", "ppt": "power_capped", "socket_thermal": "overheating"}
 
 
 def equip(machine: Machine, spec: NodeSpec) -> None:
@@ -26,7 +31,7 @@ def equip(machine: Machine, spec: NodeSpec) -> None:
         symbols += ["ib_umem_dmabuf_get", "ib_register_peer_memory_client"]
     machine.files["proc/kallsyms"] = "".join(f"{0:016} t {symbol}\t[ib_core]\n" for symbol in symbols)
 
-    indexes = [index for index in range(spec.gpu_count) if index != FAULTY or "lost_gpu" not in spec.flaws]
+    indexes = [index for index in gpus_on_bus(spec) if index != FAULTY or "lost_gpu" not in spec.flaws]
     random = spec.random("gpu")
     replies = {
         "static": [_static(spec, MODELS[spec.gpu], index, module) for index in indexes],
@@ -36,24 +41,51 @@ def equip(machine: Machine, spec: NodeSpec) -> None:
     for command, entries in replies.items():
         numbered = [{"gpu": number, **entry} for number, entry in enumerate(entries)]
         machine.tool("amd-smi", f"{command} *--json", json.dumps(numbered, indent=4) + "\n")
+    ports = [_ports(spec, index, number) for number, index in enumerate(indexes)]
+    machine.tool("amd-smi", "xgmi --link-status --json", json.dumps({"link_status": ports}, indent=4) + "\n")
+    for index in indexes:
+        default_w = MODELS[spec.gpu].power_limit_w
+        limit_w = default_w - 200 * ("low_power_limit" in flaws_of(spec, index))
+        sensors = f"sys/bus/pci/drivers/amdgpu/{slot(spec, index).address}/hwmon/hwmon{index}"
+        machine.files[f"{sensors}/power1_cap"] = f"{limit_w * 10**6}\n"
+        machine.files[f"{sensors}/power1_cap_default"] = f"{default_w * 10**6}\n"
+
+
+def _ports(spec: NodeSpec, index: int, number: int) -> dict[str, Any]:
+    """Up, down, or the port that would lead to the GPU itself."""
+    statuses = ["X", "D" if "xgmi_port_down" in flaws_of(spec, index) else "U", *"UUUUUU"]
+    return {"gpu": number, "bdf": slot(spec, index).address, "link_status": statuses}
 
 
 def _static(spec: NodeSpec, model: GpuModel, index: int, module: str) -> dict[str, Any]:
     return {
         "asic": {"market_name": model.name, "vendor_id": "0x1002", "device_id": hex(model.device_id)},
-        "bus": {"bdf": slot(spec, index).address, "max_pcie_width": 16},
+        "bus": {"bdf": slot(spec, index).address, "max_pcie_width": 16, "slot_type": "OAM"},
         "driver": {"name": "amdgpu", "version": module},
         "vram": {"type": "HBM", "size": {"value": model.memory_mib, "unit": "MB"}},
     }
 
 
 def _metric(spec: NodeSpec, index: int, random: Random) -> dict[str, Any]:
-    flaws = spec.flaws if index == FAULTY else frozenset()
+    flaws = flaws_of(spec, index)
     temperature = 78 if "hot_gpu" in flaws else random.randint(36, 48)
     return {
         "usage": {"gfx_activity": {"value": 0, "unit": "%"}},
         "temperature": {"edge": "N/A", "hotspot": {"value": temperature, "unit": "C"}},
-        "ecc": {"total_correctable_count": 0, "total_uncorrectable_count": 2 * ("ecc_errors" in flaws)},
+        "clock": {"gfx_0": {"clk": {"value": 132, "unit": "MHz"}, "deep_sleep": "ENABLED"}},
+        "pcie": {
+            "width": 4 if "pcie_narrow" in flaws else 16,
+            "replay_count": 4817 * ("pcie_replays" in flaws),
+        },
+        "ecc": {
+            "total_correctable_count": 0,
+            "total_uncorrectable_count": 2 * ("ecc_errors" in flaws),
+            "total_deferred_count": int("deferred_errors" in flaws),
+        },
+        "throttle": {
+            f"{cause}_violation_status": "ACTIVE" if flaw in flaws else "NOT ACTIVE"
+            for cause, flaw in _VIOLATIONS.items()
+        },
         "mem_usage": {"used_vram": {"value": 283, "unit": "MB"}},
     }
 

@@ -9,6 +9,10 @@ from clusteraudit.simulator.spec import NodeSpec
 FLAWS = {
     "dead_rail": "One fabric rail is down",
     "flapping_rail": "One rail has gone down and come back many times",
+    "slow_rail": "One rail runs at half the rate",
+    "noisy_rail": "One rail has counted many symbol errors",
+    "missing_rails": "Half the rails' adapters are not on the PCI bus",
+    "virtual_functions": "A rail has unassigned virtual functions, which are down and no fault",
     "slow_fabric": "The rails run at half the rate",
     "default_pkey": "The InfiniBand rails are full members of the default partition",
     "old_nic_firmware": "The rails' firmware is below the security floor of its train",
@@ -31,6 +35,7 @@ class Nic:
     rate: int
     is_up: bool = True
     link_downed: int = 0
+    symbol_errors: int = 0
 
     @property
     def is_efa(self) -> bool:
@@ -41,7 +46,11 @@ def equip(machine: Machine, spec: NodeSpec) -> None:
     _lspci(machine, spec)
     if not spec.gpu or spec.fabric == "none":
         return
-    nics = [_rail(spec, index) for index in range(spec.gpu_count)]
+    nics = [
+        _rail(spec, index) for index in range(spec.gpu_count // (2 if "missing_rails" in spec.flaws else 1))
+    ]
+    if "virtual_functions" in spec.flaws:
+        nics += _virtual_functions(machine, nics[0])
     if spec.fabric != "efa" and not spec.virtual_machine:
         nics += _bluefield(machine, spec)
     for nic in nics:
@@ -59,7 +68,7 @@ def equip(machine: Machine, spec: NodeSpec) -> None:
 
 def _rail(spec: NodeSpec, index: int) -> Nic:
     place = slot(spec, index, for_nic=True)
-    rate = 200 if "slow_fabric" in spec.flaws else 400
+    rate = 200 if "slow_fabric" in spec.flaws or (index == FAULTY and "slow_rail" in spec.flaws) else 400
     firmware = "28.39.1002" if "old_nic_firmware" in spec.flaws else "28.46.3048"
     layer = "InfiniBand" if spec.fabric == "infiniband" else "Ethernet"
     nic = Nic(f"mlx5_{index}", place, 0x1021, firmware, layer, rate)
@@ -67,9 +76,20 @@ def _rail(spec: NodeSpec, index: int) -> Nic:
         nic = Nic(f"rdmap{int(place.address[5:7], 16)}s0", place, 0xEFA3, "0.0.0.0", "Unknown", rate)
     if index == FAULTY and "flapping_rail" in spec.flaws:
         nic = replace(nic, link_downed=spec.random("fabric").randint(20, 90))
+    if index == FAULTY and "noisy_rail" in spec.flaws:
+        nic = replace(nic, symbol_errors=65535)
     if index == FAULTY and "dead_rail" in spec.flaws:
         nic = replace(nic, is_up=False, rate=40 if layer == "Ethernet" else 10, link_downed=1)
     return nic
+
+
+def _virtual_functions(machine: Machine, parent: Nic) -> list[Nic]:
+    places = [replace(parent.place, address=f"{parent.place.address[:-1]}{function}") for function in (1, 2)]
+    machine.links |= {f"{place.directory}/physfn": f"../{parent.place.address}" for place in places}
+    return [
+        replace(parent, name=f"mlx5_{number}", place=place, device_id=0x101E, is_up=False, rate=10)
+        for number, place in enumerate(places, 20)
+    ]
 
 
 def _bluefield(machine: Machine, spec: NodeSpec) -> list[Nic]:
@@ -102,7 +122,10 @@ def _sysfs(machine: Machine, spec: NodeSpec, nic: Nic) -> None:
         port["hw_counters/rx_drops"] = "0"
     else:
         values["hca_type"] = f"MT{nic.device_id}"
-        port |= {"counters/link_downed": str(nic.link_downed), "counters/symbol_error": "0"}
+        port |= {
+            "counters/link_downed": str(nic.link_downed),
+            "counters/symbol_error": str(nic.symbol_errors),
+        }
         port["counters/port_rcv_errors"] = str(spec.random(nic.name).choice((0, 0, 0, 1, 2)))
         port |= _pkeys(spec) if nic.link_layer == "InfiniBand" else _gids(spec, nic)
     values |= {f"ports/1/{name}": value for name, value in port.items()}

@@ -4,17 +4,28 @@ from collections.abc import Iterator
 from random import Random
 from uuid import UUID
 
-from clusteraudit.simulator.hardware import FAULTY, MODELS, GpuModel, load_module, slot
+from clusteraudit.simulator.hardware import MODELS, GpuModel, flaws_of, gpus_on_bus, load_module, slot
 from clusteraudit.simulator.machine import Machine
 from clusteraudit.simulator.spec import NodeSpec
 
 FLAWS = {
-    "xid": "The kernel log has an Xid 48, a double-bit memory error",
+    "remap_failed": "One GPU could not replace a memory row",
+    "repair_pending": "One GPU has a memory channel that it retires at the next reset",
+    "unrepairable_memory": "One GPU has bad memory and no spare",
+    "sram_threshold": "One GPU has passed the limit for SRAM errors",
+    "reset_required": "The driver asks for one GPU to be reset",
+    "remapped_rows": "One GPU replaced a memory row before its last reset",
+    "nvlink_slow": "One GPU has an NVLink at half the rate",
+    "fabric_error": "One GPU's registration with the NVLink fabric ended in an error",
+    "fabric_unhealthy": "One GPU reports an unhealthy NVLink fabric",
+    "fabric_limited": "One GPU reports an NVLink fabric of limited capacity",
+    "fabric_manager_died": "Fabric Manager failed after the GPUs had joined the fabric",
+    "mig": "MIG is on and so NVLink is off, which is no fault",
+    "idle_link": "The idle GPUs' links have dropped to PCIe 1, which is no fault",
     "no_fabric_manager": "Fabric Manager is stopped, so the GPUs have not joined the NVLink fabric",
     "no_imex": "A GB200 tray has no IMEX channel",
     "peermem_only": "The proprietary kernel module is loaded, so GPUDirect RDMA needs nvidia_peermem",
     "other_driver": "The driver is patched, but of another branch than the rest of the fleet's",
-    "power_brake": "The power brake slows one GPU",
     "admin_only_profiling": "Only root may read the GPUs' performance counters",
 }
 
@@ -25,6 +36,11 @@ _NO_DRIVER = (
     "Make sure that the latest NVIDIA driver is installed and running.\n"
 )
 _THROTTLES = "sw_power_cap hw_slowdown hw_thermal_slowdown hw_power_brake_slowdown sw_thermal_slowdown"
+_SLOWDOWNS = {
+    "power_brake": ("hw_slowdown", "hw_power_brake_slowdown"),
+    "overheating": ("hw_slowdown", "hw_thermal_slowdown"),
+    "power_capped": ("sw_power_cap",),
+}
 
 
 def equip(machine: Machine, spec: NodeSpec) -> None:
@@ -36,7 +52,6 @@ def equip(machine: Machine, spec: NodeSpec) -> None:
     version = "595.91.07" if "other_driver" in spec.flaws else "580.178.04"
     version = "580.65.06" if "old_driver" in spec.flaws else version
     _driver(machine, spec, MODELS[spec.gpu], version)
-    _log(machine, spec)
     if "hidden_gpus" in spec.flaws:
         machine.tool("nvidia-smi", output="No devices were found\n", status=6)
     else:
@@ -44,7 +59,7 @@ def equip(machine: Machine, spec: NodeSpec) -> None:
 
 
 def _driver(machine: Machine, spec: NodeSpec, model: GpuModel, version: str) -> None:
-    arch = "aarch64" if spec.gpu == "GB200" else "x86_64"
+    arch = "aarch64" if spec.is_grace else "x86_64"
     is_open = not spec.flaws & {"no_gpudirect", "peermem_only"}
     module = f"Open Kernel Module for {arch}" if is_open else f"{arch} Kernel Module"
     machine.files["proc/driver/nvidia/version"] = (
@@ -52,7 +67,7 @@ def _driver(machine: Machine, spec: NodeSpec, model: GpuModel, version: str) -> 
     )
     admin_only = int("admin_only_profiling" in spec.flaws)
     machine.files["proc/driver/nvidia/params"] = f"ModifyDeviceFiles: 1\nRmProfilingAdminOnly: {admin_only}\n"
-    for index in range(spec.gpu_count):
+    for index in gpus_on_bus(spec):
         address = slot(spec, index).address
         information = f"Model: \t\t {model.name}\nBus Location: \t {address}\nDevice Minor: \t {index}\n"
         machine.files[f"proc/driver/nvidia/gpus/{address}/information"] = information
@@ -62,46 +77,35 @@ def _driver(machine: Machine, spec: NodeSpec, model: GpuModel, version: str) -> 
     if "untuned" not in spec.flaws:
         load_module(machine, "gdrdrv")
         machine.files["dev/gdrdrv"] = ""
-    if spec.gpu != "GB200" and "no_fabric_manager" not in spec.flaws:
+    has_switches = (model.switched or model.nvswitches) and spec.gpu != "GB200" and not spec.gpus
+    if "fabric_manager_died" in spec.flaws:
+        machine.tool("systemctl", "is-active nvidia-fabricmanager", "failed\n", 3)
+    elif has_switches and "no_fabric_manager" not in spec.flaws:
         machine.files["proc/1730/comm"] = "nv-fabricmanage\n"
     if spec.gpu == "GB200" and "no_imex" not in spec.flaws:
         machine.files |= {"proc/1741/comm": "nvidia-imex\n", "dev/nvidia-caps-imex-channels/channel0": ""}
 
 
-def _log(machine: Machine, spec: NodeSpec) -> None:
-    prefix = f"NVRM: Xid (PCI:{slot(spec, FAULTY).address[:-2]})"
-    lines = ""
-    if "xid" in spec.flaws:
-        lines += f"[ 8127.330412] {prefix}: 48, pid=5120, name=python, An uncorrectable double bit error\n"
-    if "lost_gpu" in spec.flaws:
-        lines += (
-            f"[ 9410.027745] {prefix}: 79, pid='<unknown>', name=<unknown>, GPU has fallen off the bus.\n"
-        )
-    machine.append("var/log/kern.log", lines)
-
-
 def _nvidia_smi(machine: Machine, spec: NodeSpec, model: GpuModel, version: str) -> None:
-    random = spec.random("gpu")
+    random, present = spec.random("gpu"), gpus_on_bus(spec)
     report = [
         '<?xml version="1.0" ?>',
         '<!DOCTYPE nvidia_smi_log SYSTEM "nvsmi_device_v13.dtd">',
         "<nvidia_smi_log>",
-        *_xml({"driver_version": version, "cuda_version": "13.0", "attached_gpus": spec.gpu_count}, 1),
+        *_xml({"driver_version": version, "cuda_version": "13.0", "attached_gpus": len(present)}, 1),
     ]
     listing = links = sliders = ""
-    for index in range(spec.gpu_count):
-        flaws = spec.flaws if index == FAULTY else frozenset()
+    for number, index in enumerate(present):
+        flaws = flaws_of(spec, index)
         address = f"0000{slot(spec, index).address.upper()}"
         report += [f'\t<gpu id="{address}">', *_xml(_gpu(spec, model, flaws, random), 2), "\t</gpu>", ""]
         if "lost_gpu" in flaws:
             listing += f"Unable to determine the device handle for GPU{address[4:]}: Unknown Error\n"
             continue
-        heading = f"GPU {index}: {model.name} (UUID: GPU-{UUID(int=random.getrandbits(128))})\n"
-        down = (4, 5) if "nvlink_down" in flaws else ()
-        rates = ("<inactive>" if link in down else f"{model.link_gb_s} GB/s" for link in range(model.links))
+        heading = f"GPU {number}: {model.name} (UUID: GPU-{UUID(int=random.getrandbits(128))})\n"
         listing += heading
-        links += heading + "".join(f"\t Link {link}: {rate}\n" for link, rate in enumerate(rates))
-        sliders += f"|   {index}     vboost           4              0       |\n"
+        links += heading + _links(spec, model, flaws) if model.links else ""
+        sliders += f"|   {number}     vboost           4              0       |\n"
     rule = f"+{'-' * 49}+\n"
     header = (
         f"| {'GPU Boost Slider':48}|\n| GPU     Slider       Max Value    Current Value |\n|{'=' * 49}|\n"
@@ -112,55 +116,97 @@ def _nvidia_smi(machine: Machine, spec: NodeSpec, model: GpuModel, version: str)
     machine.tool("nvidia-smi", "boost-slider -l", rule + header + sliders + rule)
 
 
-def _gpu(spec: NodeSpec, model: GpuModel, flaws: frozenset[str], random: Random) -> Element:
-    def reading(value: str | int) -> str | int:
-        return "GPU is lost" if "lost_gpu" in flaws else value
+def _links(spec: NodeSpec, model: GpuModel, flaws: frozenset[str]) -> str:
+    used = 0 if "mig" in spec.flaws or spec.gpu_count == 1 else model.links - model.unused_links
+    if not used:
+        return "NVML: Unable to retrieve NVLink information as all links are inActive\n"
+    rates = [f"{model.link_gb_s} GB/s"] * used + ["<inactive>"] * model.unused_links
+    if "nvlink_down" in flaws:
+        rates[4:6] = ["<inactive>"] * 2
+    if "nvlink_slow" in flaws:
+        rates[0] = f"{model.link_gb_s / 2} GB/s"
+    return "".join(f"\t Link {link}: {rate}\n" for link, rate in enumerate(rates))
 
+
+def _gpu(spec: NodeSpec, model: GpuModel, flaws: frozenset[str], random: Random) -> Element:
     temperature = 78 if "hot_gpu" in flaws else random.randint(27, 39)
-    errors = 2 * ("ecc_errors" in flaws)
-    ecc: Element = {"sram_uncorrectable_parity": reading(0), "dram_uncorrectable": reading(errors)}
-    braking = ("hw_slowdown", "hw_power_brake_slowdown") if "power_brake" in flaws else ()
-    generation: Element = {"max_link_gen": model.pcie_generation, "current_link_gen": model.pcie_generation}
-    widths: Element = {"max_link_width": "16x", "current_link_width": "16x"}
+    slowed_by = [reason for flaw in flaws for reason in _SLOWDOWNS.get(flaw, ())]
+    limit_w = model.power_limit_w - 200 * ("low_power_limit" in flaws)
+    readings: Element = {
+        "gpu_recovery_action": "Reset" if "reset_required" in flaws else "None",
+        "clocks_event_reasons": {
+            f"clocks_event_reason_{reason}": "Active" if reason in slowed_by else "Not Active"
+            for reason in _THROTTLES.split()
+        },
+        "fb_memory_usage": {"total": f"{model.memory_mib} MiB", "used": "0 MiB"},
+        "utilization": {"gpu_util": "100 %" if "power_capped" in flaws else "0 %"},
+        **(_memory(flaws) if model.ecc else _instead("N/A", _memory(flaws))),
+        "temperature": {"gpu_temp": f"{temperature} C", "memory_temp": f"{temperature + 3} C"},
+        "gpu_power_readings": {
+            "instant_power_draw": f"{model.power_limit_w * random.uniform(0.1, 0.15):.2f} W",
+            "current_power_limit": f"{limit_w}.00 W",
+            "default_power_limit": f"{model.power_limit_w}.00 W",
+        },
+        "fabric": _fabric(spec, model, flaws),
+    }
+    mig = ("Enabled" if "mig" in spec.flaws else "Disabled") if model.mig else "N/A"
+    ecc = "Enabled" if model.ecc else "N/A"
+    generation = 1 if "idle_link" in spec.flaws else model.pcie_generation
+    width = model.pcie_width // (4 if "pcie_narrow" in flaws else 1)
+    link: Element = {
+        "pcie_gen": {"max_link_gen": model.pcie_generation, "current_link_gen": generation},
+        "link_widths": {"max_link_width": "16x", "current_link_width": f"{width}x"},
+    }
     return {
         "product_name": model.name,
         "persistence_mode": "Enabled",
-        "mig_mode": {"current_mig": "Disabled", "pending_mig": "Disabled"},
-        "pci": {"pci_gpu_link_info": {"pcie_gen": generation, "link_widths": widths}, "replay_counter": 0},
-        "clocks_event_reasons": {
-            f"clocks_event_reason_{reason}": reading("Active" if reason in braking else "Not Active")
-            for reason in _THROTTLES.split()
-        },
-        "fb_memory_usage": {"total": reading(f"{model.memory_mib} MiB"), "used": reading("0 MiB")},
-        "utilization": {"gpu_util": reading("0 %")},
-        "ecc_mode": {"current_ecc": "Enabled", "pending_ecc": "Enabled"},
-        "ecc_errors": {"volatile": ecc, "aggregate": ecc},
-        "remapped_rows": {
-            "remapped_row_unc": reading(errors),
-            "remapped_row_pending": reading("Yes" if errors else "No"),
-            "remapped_row_failure": reading("No"),
-        },
-        "temperature": {
-            "gpu_temp": reading(f"{temperature} C"),
-            "memory_temp": reading(f"{temperature + 3} C"),
-        },
-        "gpu_power_readings": {
-            "instant_power_draw": reading(f"{model.power_limit_w * random.uniform(0.1, 0.15):.2f} W"),
-            "current_power_limit": reading(f"{model.power_limit_w}.00 W"),
-        },
-        "fabric": {name: reading(value) for name, value in _fabric(spec).items()},
+        "mig_mode": {"current_mig": mig, "pending_mig": mig},
+        "c2c_mode": "Enabled" if spec.is_grace else "Disabled",
+        "pci": {"pci_gpu_link_info": link, "replay_counter": 4817 * ("pcie_replays" in flaws)},
+        "ecc_mode": {"current_ecc": ecc, "pending_ecc": ecc},
+        **(_instead("GPU is lost", readings) if "lost_gpu" in flaws else readings),
     }
 
 
-def _fabric(spec: NodeSpec) -> dict[str, str]:
-    unset = dict.fromkeys(("state", "status", "cliqueId", "clusterUuid"), "N/A")
-    if spec.gpu == "A100":
-        return unset
-    if "no_fabric_manager" in spec.flaws:
-        return unset | {"state": "In Progress"}
+def _instead(text: str, element: Element) -> Element:
+    return {tag: _instead(text, value) if isinstance(value, dict) else text for tag, value in element.items()}
+
+
+def _memory(flaws: frozenset[str]) -> Element:
+    def has(*names: str) -> str:
+        return "No" if flaws.isdisjoint(names) else "Yes"
+
+    errors = 2 * ("ecc_errors" in flaws)
+    lifetime = errors + ("remapped_rows" in flaws)
+    return {
+        "ecc_errors": {
+            "volatile": {"sram_uncorrectable_parity": 0, "dram_uncorrectable": errors},
+            "aggregate": {"dram_uncorrectable": lifetime, "sram_threshold_exceeded": has("sram_threshold")},
+            "channel_repair_pending": has("repair_pending"),
+            "unrepairable_memory": has("unrepairable_memory"),
+        },
+        "remapped_rows": {
+            "remapped_row_unc": lifetime,
+            "remapped_row_pending": has("ecc_errors"),
+            "remapped_row_failure": has("remap_failed"),
+        },
+    }
+
+
+def _fabric(spec: NodeSpec, model: GpuModel, flaws: frozenset[str]) -> Element:
     cluster = UUID(int=Random(spec.seed).getrandbits(128) if spec.gpu == "GB200" else 0)
-    clique = "32766" if spec.gpu == "GB200" else "0"
-    return {"state": "Completed", "status": "Success", "cliqueId": clique, "clusterUuid": str(cluster)}
+    summary = "Healthy" if spec.gpu in ("B200", "GB200") else "N/A"
+    summary = "Limited Capacity" if "fabric_limited" in flaws else summary
+    fabric: Element = {
+        "state": "Completed",
+        "status": "Unknown Error" if "fabric_error" in flaws else "Success",
+        "cliqueId": "32766" if spec.gpu == "GB200" else "0",
+        "clusterUuid": str(cluster),
+        "health": {"summary": "Unhealthy" if "fabric_unhealthy" in flaws else summary},
+    }
+    if not model.switched:
+        return _instead("N/A", fabric)
+    return _instead("N/A", fabric) | {"state": "In Progress"} if "no_fabric_manager" in spec.flaws else fabric
 
 
 def _xml(element: Element, depth: int) -> Iterator[str]:

@@ -143,7 +143,7 @@ _FACTS: dict[str, tuple[Read, str]] = {
     ),
     "throttle_reasons": (_throttle_reasons, "|".join(_THROTTLES)),
     "fabric_status": (
-        _one(lambda text: None if is_unsupported(text) else text),
+        _one(lambda text: None if text.strip("[]") == "N/A" else text.strip("[]")),
         "fabric/status|Fabric/Status|fabric.status",
     ),
     "fabric_health": (
