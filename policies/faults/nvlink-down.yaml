@@ -20,7 +20,8 @@ when: |
             && !(has(node.host) && has(node.host.virtual_machine) && node.host.virtual_machine))))
   )
   // MIG turns off a GPU's links, and with them its peers' ends where no switch lies between.
-  && !(has(node.gpu.devices) && node.gpu.devices.exists(gpu, gpu.mig_enabled
+  // A saved link status may be all the evidence that there is.
+  && !((has(node.gpu.devices) || has(node.gpu.count) && part.active == 0) && node.gpu.devices.exists(gpu, gpu.mig_enabled
     && (gpu.index == part.gpu || gpu.fabric_state == 'none' && !node.gpu.interconnect.nvswitch)))
 part: GPU {{ part.gpu }}
 detail: >-
@@ -80,6 +81,10 @@ tests:
       node.gpu.interconnect.nvswitch: true
       "node.gpu.interconnect.links[1].active": 16
       "node.gpu.devices[0].mig_enabled": true
+  - name: whether MIG is on could not be read
+    expect: unchecked
+    set: {"node.gpu.interconnect.links[1].active": 0}
+    drop: [node.gpu.devices]
   - {name: GPUs without NVLink, expect: healthy, set: {node.gpu.interconnect.links: []}}
   - {name: a lone GPU, expect: not_applicable, set: {node.gpu.count: 1}}
   - {name: not read, expect: unchecked, drop: [node.gpu.interconnect.links]}

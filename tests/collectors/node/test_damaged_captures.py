@@ -17,7 +17,7 @@ APART = [
     "no_driver no_health_checks no_shared_storage unsupported_os podman_as_docker no_enroot no_dcgm",
     "hidden_gpus slow_health_checks no_active_checks nfs_only distribution_runc reboot_pending no_sudo",
     "lost_gpu other_driver peermem_only stale_mount local_home docker_stopped slow_fabric no_slurmd",
-    "no_fabric_manager in_container flapping_rail",
+    "no_fabric_manager in_container flapping_rail mig",
 ]
 RACK_ON_ROCE = "no_imex wrong_gid_index old_nccl"
 NODES = [
@@ -60,6 +60,8 @@ def test_a_failing_node_is_never_cleared(names, spec):
     peers = [extract(probe_exhibit(healthy(), name)) for name in ("peer1", "peer2")]
     whole = audit_of(*peers, probe_exhibit(capture), profile=PROFILE)
     failed = {each.id for each in whole.verdicts if each.nodes and "gpu001" in each.nodes.failed}
+    # A criterion that only a fault refuted rests on its own evidence again, and the node is then unchecked.
+    failed -= {criterion for fault in whole.faults for criterion in fault.criteria}
     assert failed
     only = {name: stock_pack().policies[name] for name in failed}
     packs = Packs(stock=stock_pack().model_copy(update={"policies": only}))

@@ -142,7 +142,7 @@ KINDS_OF_SAMPLE = {
     "ibstat": ("ibstat/*", "ibv_devinfo/*", "sysfs-infiniband/*", "traps/ibstat*", "fi_info/*"),
     "lspci": ("lspci/*",),
     "dcgmi-diag": ("dcgmi-diag/*.txt",),
-    "kubernetes-nodes": ("k8s-node/*.yaml",),
+    "k8s-nodes": ("k8s-node/*.yaml",),
 }
 BAD_MEMORY = {("uncorrectable-errors", "GPU 0"), ("row-remap-failed", "GPU 0")}
 IN_SAMPLES = {
@@ -171,7 +171,7 @@ IN_SAMPLES = {
 def test_real_samples_raise_exactly_the_faults_that_they_hold(kind):
     paths = [path for pattern in KINDS_OF_SAMPLE[kind] for path in shared("samples").glob(pattern)]
     assert paths
-    node = None if kind == "kubernetes-nodes" else "n1"
+    node = None if kind == "k8s-nodes" else "n1"
     found = {path.name: named(check(file_exhibit(kind, path.read_text(), node))) for path in paths}
     assert found == {path.name: IN_SAMPLES.get(path.name, set()) for path in paths}
 
@@ -283,7 +283,7 @@ def test_the_schedulers_listings():
     ]
     amounts = {"capacity": {"nvidia.com/gpu": "8"}, "allocatable": {"nvidia.com/gpu": "0"}}
     node = {"kind": "Node", "metadata": {"name": "w1"}, "status": amounts}
-    assert named(check(file_exhibit("kubernetes-nodes", json.dumps(node)))) == {
+    assert named(check(file_exhibit("k8s-nodes", json.dumps(node)))) == {
         ("gpus-not-allocatable", "Kubernetes GPU resource")
     }
 

@@ -72,7 +72,8 @@ def test_faults_of_one_gpu():
         (48, "0000:63:00", 1)
     ]
     assert gpu["interconnect"]["degraded_gpus"] == [3]
-    assert gpu["interconnect"]["links"][3] == {"gpu": 3, "active": 16, "inactive": 2, "rate_gb_s": 50}
+    links = {"gpu": 3, "form_factor": "unstated", "active": 16, "inactive": 2, "rate_gb_s": 50}
+    assert gpu["interconnect"]["links"][3] == links
     assert gpu["devices"][3]["throttle_reasons"] == ["hw_slowdown", "hw_power_brake_slowdown"]
     assert [device["uncorrectable_errors"] for device in gpu["devices"]] == [0, 0, 0, 2, 0, 0, 0, 0]
     amd = facts(machine_with("nvlink_down", gpu="MI300X"))["gpu"]
@@ -80,7 +81,7 @@ def test_faults_of_one_gpu():
 
 
 def test_without_root():
-    seen = known(replying(machine_with("no_sudo"), "dmesg", "", 1))
+    seen = known(replying(machine_with("no_sudo", "restricted_log"), "journalctl", ""))
     assert "errors" not in seen.data["node"]["gpu"]
     assert all("acs" not in bridge for bridge in seen.data["node"]["fabric"]["gpu_nic_bridges"])
     for path in ("node.gpu.errors", "node.fabric.gpu_nic_bridges[2].acs"):
