@@ -260,6 +260,7 @@ class Excerpt:
     time: str | None
     text: str
     first_line: int = 1
+    confidential: bool = False  # The document is under an NDA, so the text is left out.
 
 
 @dataclass(frozen=True)

@@ -57,8 +57,8 @@ def explain(audit: StoredAudit, criterion: str, node: str | None = None) -> Expl
     evidence = grounds.citations(outcome, grounds.deciding(outcome, variables, known), known, node)
     if verdict.answer and not verdict.nodes:
         evidence += [citation for citation in verdict.evidence if citation not in evidence]
-    missing = [grounds.missing(path, known) for path in outcome.missing]
-    values = [(read.path, read.value) for read in reads]
+    missing = [audit.confidential.missing(grounds.missing(path, known)) for path in outcome.missing]
+    values = [(read.path, audit.confidential.value(read.path, read.value)) for read in reads]
     return Explanation(rule.policy, verdict, Working(node, outcome.status, values, missing, evidence))
 
 

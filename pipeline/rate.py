@@ -9,6 +9,7 @@ from clusteraudit.engine.result import Dossier
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.release import VERSION
 from clusteraudit.pipeline.assess import assess
+from clusteraudit.pipeline.confidential import Confidential
 from clusteraudit.pipeline.sheets import Sheets
 from clusteraudit.pipeline.stored import StoredAudit, excerpt_reader
 
@@ -27,4 +28,5 @@ def rate_again(stored: StoredAudit, packs: Packs, edition: Edition | None, as_of
     assessment = assess(settings, packs, sheets.outlines, sheets.read)
     result, facts = assessment.result, assessment.cluster.data
     provenance = replace(stored.provenance, rated_again=True)
-    return Dossier(result, packs, facts, excerpt_reader(stored.read), settings.audit_file, provenance)
+    dossier = Dossier(result, packs, facts, excerpt_reader(stored.read), settings.audit_file, provenance)
+    return Confidential(sheets.outlines, stored.read).dossier(dossier)

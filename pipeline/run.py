@@ -21,6 +21,7 @@ from clusteraudit.pipeline import layout, workers
 from clusteraudit.pipeline.assess import Assessment, assess
 from clusteraudit.pipeline.audit_file import Audit
 from clusteraudit.pipeline.collect import Progress, collect
+from clusteraudit.pipeline.confidential import Confidential
 from clusteraudit.pipeline.outline import Outline, outline
 from clusteraudit.pipeline.seal import Sealer
 from clusteraudit.pipeline.settings import AuditSettings
@@ -77,6 +78,7 @@ def run_audit(audit: Audit, workspace: Path, options: Options) -> Finished:
     result = with_waivers(assessment.result, audit.waivers)
     facts, provenance = assessment.cluster.data, Provenance(digest, started)
     dossier = Dossier(result, packs, facts, _excerpts(result, spool), settings.audit_file, provenance)
+    dossier = Confidential(outlines, spool.read).dossier(dossier)
     return Finished(dossier, bundle, any(each.has_facts for each in outlines))
 
 

@@ -18,6 +18,7 @@ from clusteraudit.evidence.release import VERSION
 from clusteraudit.facts.known import Known
 from clusteraudit.pipeline import layout
 from clusteraudit.pipeline.assess import assess, examined, gather
+from clusteraudit.pipeline.confidential import Confidential
 from clusteraudit.pipeline.fleet import Fleet
 from clusteraudit.pipeline.merge import Merge
 from clusteraudit.pipeline.replay import Replay, compare
@@ -86,8 +87,16 @@ class StoredAudit:
             return compare(self.bundle, self.sealed, replayed, self.packs.stock.tiers[self.settings.edition])
 
     @cached_property
+    def confidential(self) -> Confidential:
+        with well_formed("a fact sheet or an exhibit"):
+            return Confidential(self.sheets.outlines, self.read)
+
+    @cached_property
     def result(self) -> Result:
         """What reports show: the sealed statuses and tier, in today's words where those still follow."""
+        return self.confidential.result(self._worded())
+
+    def _worded(self) -> Result:
         if self.is_of_this_release or self.replay.differences:
             return self.sealed
         parts = layout.split(self.replay.result)
@@ -106,7 +115,8 @@ class StoredAudit:
             result = with_waivers(self.result, [Waiver.model_validate(waiver) for waiver in stored])
         result.notices[:0] = self._notices()
         excerpts = excerpt_reader(self.read)
-        return Dossier(result, self.packs, facts, excerpts, self.settings.audit_file, self.provenance)
+        dossier = Dossier(result, self.packs, facts, excerpts, self.settings.audit_file, self.provenance)
+        return self.confidential.dossier(dossier)
 
     def _notices(self) -> Iterator[str]:
         if self.stock.changes:

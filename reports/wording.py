@@ -13,6 +13,7 @@ from clusteraudit.engine.result import Citation, NodeTally, Rating, Verdict, Wai
 from clusteraudit.engine.tier_model import Tier
 from clusteraudit.evidence.text import printable
 
+CONFIDENTIAL = "The document is confidential, so it is not quoted."
 WITHHELD = "The details of this verdict were withheld from the bundle."
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})([^0-9]*)", re.DOTALL)
 _DIGITS = re.compile(r"([0-9]{1,9})")

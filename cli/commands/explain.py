@@ -35,9 +35,12 @@ def command(bundle: Path, criterion: str, node: str | None, full: bool) -> None:
         say("\n".join(_verdict(explanation)))
         if working := explanation.working:
             say("\n".join(_values(working)))
-            excerpts = excerpt_reader(audit.read)
-            for citation in working.evidence:
-                say("\n".join(_raw_lines(citation, excerpts, None if full else _LINES_SHOWN)))
+            excerpts = audit.confidential.excerpts(excerpt_reader(audit.read))
+            most = None if full else _LINES_SHOWN
+            for text in dict.fromkeys(
+                "\n".join(_raw_lines(cited, excerpts, most)) for cited in working.evidence
+            ):
+                say(text)
 
 
 def _verdict(explanation: "Explanation") -> "Iterator[str]":
@@ -79,13 +82,15 @@ def _values(working: "Working") -> "Iterator[str]":
 
 
 def _raw_lines(citation: "Citation", excerpts: "ExcerptReader", most: int | None) -> "Iterator[str]":
-    from clusteraudit.reports.wording import line
+    from clusteraudit.reports.wording import CONFIDENTIAL, line
 
     if not (excerpt := excerpts(citation)):
         return
     page = f"page {citation.page}" if citation.page else None
     place = [citation.node, excerpt.title, citation.label or excerpt.request, page, excerpt.time]
     yield f"\nEvidence {citation.item}: {line(', '.join(dict.fromkeys(filter(None, place))))}"
+    if excerpt.confidential:
+        yield f"        {CONFIDENTIAL}"
     lines = excerpt.text.removesuffix("\n").split("\n") if excerpt.text else []  # as citations count them
     for number, text in enumerate(lines[:most], excerpt.first_line):
         yield f"  {number:5} | {text if most is None else text[: 4 * _WIDEST_VALUE]}"

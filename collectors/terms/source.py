@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import PrivateAttr, ValidationInfo, model_validator
 
+from clusteraudit.collectors.document.confidential import CONTEXT_KEY, looks_confidential
 from clusteraudit.collectors.document.records import TEXT_RECORD, document_records
 from clusteraudit.collectors.document.text import MAX_BYTES, Found, find_quote, join_pages, read_pages
 from clusteraudit.collectors.source import LocalPath, Plan, Run, Source, Step
@@ -66,7 +67,10 @@ class TermsSource(Source):
             if isinstance(group, _Quoted):
                 records = (self._typed(group.entries), *_records(group, run.provider))
                 title, digest = f"{self.label} quoting {group.name}", sha256(group.data).hexdigest()
-                yield Exhibit(TERMS.name, title, Origin.SUPPLIED, records, document=digest)
+                context = (
+                    {CONTEXT_KEY: True} if looks_confidential(group.name, join_pages(group.pages)) else {}
+                )
+                yield Exhibit(TERMS.name, title, Origin.SUPPLIED, records, context=context, document=digest)
             else:
                 yield Exhibit(TERMS.name, self.label, Origin.SUPPLIED, (self._typed(group),))
 

@@ -24,6 +24,7 @@ class Passage:
     time: str | None = None
     lines: tuple[tuple[int, str], ...] = ()
     more_lines: int = 0
+    why_empty: str = "No text to show."
 
 
 def passages(dossier: Dossier, verdict: Verdict) -> list[Passage]:
@@ -33,6 +34,8 @@ def passages(dossier: Dossier, verdict: Verdict) -> list[Passage]:
 def _passage(dossier: Dossier, citation: Citation, seen: str) -> Passage:
     if (excerpt := dossier.excerpt(citation)) is None:
         return Passage(citation, available=False)
+    if excerpt.confidential:
+        return Passage(citation, available=True, title=excerpt.title, why_empty=wording.CONFIDENTIAL)
     if citation.quote:
         lines, longest = [wording.line(excerpt.text)], _LONGEST_QUOTE
     else:
