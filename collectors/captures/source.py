@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -102,12 +101,15 @@ class CapturesSource(Source):
     def _node_shapes(self, files: dict[str, Path]) -> set[str]:
         """How the nodes' captures are named. Raises InputError if there is no capture where one must be."""
         found: dict[str, Exhibit] = {}
+        why = ""
         for node, path in files.items():
             if name_shape(node) not in found:
-                with suppress(NoCapture):
+                try:
                     found[name_shape(node)] = self._exhibit(path, node)
+                except NoCapture as problem:
+                    why = why or f" ({path.name}: {problem.message})"
         if not found and (files or not self.login):
-            raise InputError("holds no output of the node probe", self.path, hint=_HOW)
+            raise InputError(f"holds no output of the node probe{why}", self.path, hint=_HOW)
         if self.login:
             try:
                 self._exhibit(self.login, None)
