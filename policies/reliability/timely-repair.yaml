@@ -1,6 +1,6 @@
 id: reliability.timely-repair
-title: A failed node is back within hours
-requirement: A failed node is repaired or replaced within hours, by automation or by staff.
+title: A failed node is back within two hours
+requirement: A failed node is repaired or replaced within two hours, by automation or by staff.
 category: reliability
 importance: major
 ours: true
@@ -8,16 +8,16 @@ best_evidence: measured
 applies: scope.hgx
 check: drills.node_replacements.all(swap, swap.seconds <= params.seconds)
 params:
-  seconds: {value: 14400, description: From the fault to full strength}
+  seconds: {value: 7200, description: "From the fault to full strength: twice what ClusterMAX asks"}
 message:
   expected: full strength within {{ params.seconds }} s of a fault
   seen: "{{ drills.node_replacements.map(swap, swap.seconds) }} s"
-question: Is a failed node repaired or replaced within four hours?
+question: Is a failed node repaired or replaced within two hours?
 remediation: Keep tested spares on the fabric.
 source: Ours, for a gate. It is the least that reliability.node-replacement-time asks about time.
-example: {drills.node_replacements: [{by_hand: true, seconds: 14400}]}
+example: {drills.node_replacements: [{by_hand: true, seconds: 7200}]}
 tests:
-  - {name: four hours by hand, expect: pass}
-  - {name: slower, expect: fail, set: {"drills.node_replacements[0].seconds": 14401}}
+  - {name: two hours by hand, expect: pass}
+  - {name: slower, expect: fail, set: {"drills.node_replacements[0].seconds": 7201}}
   - {name: no record, expect: unknown, drop: [drills.node_replacements]}
   - {name: rack-scale only, expect: not_applicable, set: {scope.hgx: false}}

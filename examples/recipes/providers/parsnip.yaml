@@ -41,6 +41,4 @@ answers:
     monitoring.failure-prediction: ["No", ""]
     reliability.automatic-drain: ["Yes", ""]
     reliability.node-replacement-time: ["No", A technician swaps the node after you open a ticket]
-    reliability.automatic-replacement: ["No", ""]
-    reliability.timely-repair: ["No", It usually takes a working day]
     availability.capacity-on-hand: ["Yes", ""]
