@@ -65,7 +65,7 @@ def test_no_policy_breaks_and_no_sources_disagree(results):
     [
         ("marzipan", set()),
         ("rhubarb", {"monitoring.burn-in-published"}),
-        ("nutmeg", {"availability.scale-experience"}),
+        ("nutmeg", {"availability.scale-experience", "reliability.fleet-healthy"}),
         ("parsnip", {"reliability.automatic-replacement", "reliability.timely-repair"}),
         ("crumpet", {"monitoring.gpu-health-checks", "security.fabric-partitioned"}),
         (
