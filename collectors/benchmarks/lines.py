@@ -30,6 +30,8 @@ class Line(NamedTuple):
 def lines_of(text: str) -> list[Line]:
     lines = []
     for number, line in enumerate(strip_ansi(text).replace("\xa0", " ").split("\n"), 1):
+        if not line:  # A stored log may be mostly blank.
+            continue
         line = line[:_LONGEST_LINE].rstrip()
         prefix = found[0] if (found := _PREFIX.match(line)) else ""
         tag = "" if re.search(r"\d:\d\d:\d", prefix) else prefix.strip()

@@ -29,7 +29,4 @@ _OWN = re.compile(
 
 def other_lines(text: str) -> list[int]:
     """Counted from 0. A launcher's tag looks like `name:`, so a line that is only one is not the tool's."""
-    pairs = zip(text.split("\n"), lines_of(text), strict=True)
-    return [
-        line.number - 1 for raw, line in pairs if raw.strip() and not (line.text and _OWN.match(line.text))
-    ]
+    return [line.number - 1 for line in lines_of(text) if not (line.text and _OWN.match(line.text))]

@@ -16,7 +16,7 @@ _TITLE = re.compile(
 )
 _PUBLIC_TITLE = re.compile(r"\bSOC\W{0,2}3\b", re.IGNORECASE)
 _AUDITORS_LETTER = re.compile(
-    r"^\W*(?:section \w+\W+)?(?:report of )?independent service auditor", re.IGNORECASE | re.MULTILINE
+    r"^[^\w\n]*(?:section \w+\W+)?(?:report of )?independent service auditor", re.IGNORECASE | re.MULTILINE
 )
 _TITLE_LENGTH = 300
 

@@ -60,16 +60,22 @@ def trimmed(kind: Kind, text: str, node: str | None) -> str:
 
 def _drop(parts: list[str], groups: Sequence[Sequence[int]], blank: str, may: Callable[[], bool]) -> None:
     """Blanks every group of parts that `may` allows, trying halves where it does not allow them all."""
-    before = {at: parts[at] for group in groups for at in group}
-    for at in before:
-        parts[at] = blank
-    if may():
-        return
-    for at, part in before.items():
-        parts[at] = part
-    if middle := len(groups) // 2:
-        _drop(parts, groups[middle:], blank, may)
-        _drop(parts, groups[:middle], blank, may)
+
+    def dropped(some: Sequence[Sequence[int]]) -> bool:
+        before = {at: parts[at] for group in some for at in group}
+        for at in before:
+            parts[at] = blank
+        if may():
+            return True
+        for at, part in before.items():
+            parts[at] = part
+        return False
+
+    # Both halves are tried before either is split, so the text that is parsed shrinks quickly.
+    needed = [] if dropped(groups) else [groups]
+    for some in needed:
+        if middle := len(some) // 2:
+            needed += [half for half in (some[middle:], some[:middle]) if not dropped(half)]
 
 
 def _facts(kind: Kind, text: str, node: str | None) -> bytes | None:

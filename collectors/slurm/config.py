@@ -11,7 +11,7 @@ from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.text import strip_ansi
 
 _LIVE_MARK = re.compile(
-    r"^\s*(?:Configuration data as of|(?:SLURM_VERSION|BOOT_TIME|HASH_VAL) +=)", re.MULTILINE
+    r"^[^\S\n]*(?:Configuration data as of|(?:SLURM_VERSION|BOOT_TIME|HASH_VAL) +=)", re.MULTILINE
 )
 _SETTING = re.compile(r"([A-Za-z]\w*)(?:\[\d+\])?[ \t]*=[ \t]*(.*)")
 _DIRECTIVE = re.compile(r"(include|required|optional)\s+(\S*[/.]\S*)", re.IGNORECASE)

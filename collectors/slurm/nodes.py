@@ -74,7 +74,7 @@ def parse_nodes(text: str) -> NodeList:
     text = strip_ansi(text)
     release = None
     try:
-        if re.search(r"^\s*NodeName=", text, re.MULTILINE):
+        if re.search(r"^[^\S\n]*NodeName=", text, re.MULTILINE):
             found = list(_scontrol_nodes(text))
         elif re.search(r'"(?:nodes|sinfo|hostname)"\s*:', text):
             document = find_json(text)

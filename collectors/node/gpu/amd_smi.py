@@ -26,11 +26,11 @@ from clusteraudit.facts.node.gpu import Gpu, GpuLinks, Interconnect
 # Lower-case names, nested ones joined by a dot.
 Fields = dict[str, str]
 
-_ROCM_LINE = re.compile(r"^\s*GPU\[(\d+)\]\s*: *([^:\n]+):\s*(.*)$", re.MULTILINE)
-_ROCM_DRIVER = re.compile(r"^\s*Driver version: *(\S+)", re.MULTILINE)
+_ROCM_LINE = re.compile(r"^[^\S\n]*GPU\[(\d+)\]\s*: *([^:\n]+):\s*(.*)$", re.MULTILINE)
+_ROCM_DRIVER = re.compile(r"^[^\S\n]*Driver version: *(\S+)", re.MULTILINE)
 _AMD_GPU = re.compile(r"^GPU: *(\d+)$", re.MULTILINE)
 _TABLE_GPU = re.compile(
-    r"^\s*\| *([0-9a-f]{4}:[0-9a-f:.]{7}) +(?:\.\.\.)?(.*?) *\|.*\n\s*\| *(\d+) ", re.MULTILINE
+    r"^[^\S\n]*\| *([0-9a-f]{4}:[0-9a-f:.]{7}) +(?:\.\.\.)?(.*?) *\|.*\n\s*\| *(\d+) ", re.MULTILINE
 )
 _TABLE_DRIVER = re.compile(r"amdgpu version: *(\S+)", re.IGNORECASE)
 _CSV_HEADER = re.compile(r"^(?:gpu,.*\bmarket_name|device,.*\bcard series)\b", re.MULTILINE | re.IGNORECASE)

@@ -77,8 +77,8 @@ _OFF_BUS_WORDS = re.compile("fallen off the bus|device lost from bus")
 _OFF_BUS_XID = 79
 _FABRIC_MANAGER = re.compile(r"NVSwitch (non-fatal|fatal) error (\d{1,9}) .*pci bus id (\S+)")
 _LOG_LINE = re.compile(
-    r"^(?:<\d+>)?\s*\[ *\d+\.\d+\]|^\s*\[\w{3} [\w :]+\]|^\s*\w+ *: ?\w+ *: |^\s*\d{4}-\d\d-\d\dT| kernel: "
-    r"|NVRM: |Linux version ",
+    r"^(?:<\d+>)?[ \t]*\[ *\d+\.\d+\]|^[ \t]*\[\w{3} [\w :]+\]|^[ \t]*\w+ *: ?\w+ *: "
+    r"|^[ \t]*\d{4}-\d\d-\d\dT| kernel: |NVRM: |Linux version ",
     re.MULTILINE,
 )
 

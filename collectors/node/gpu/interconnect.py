@@ -54,8 +54,8 @@ SERVICES = Section(
     """,
 )
 
-_GPU = re.compile(r"^\s*GPU (\d+): (.*)$", re.MULTILINE)
-_LINK = re.compile(r"^\s*Link (\d+)(?:-(\d+))?: *(<inactive>|[\d.]+ GB/s)", re.MULTILINE)
+_GPU = re.compile(r"^[^\S\n]*GPU (\d+): (.*)$", re.MULTILINE)
+_LINK = re.compile(r"^[^\S\n]*Link (\d+)(?:-(\d+))?: *(<inactive>|[\d.]+ GB/s)", re.MULTILINE)
 _ALL_INACTIVE = re.compile("all links are inactive", re.IGNORECASE)
 _CARD = re.compile(r"PCIE|\bNVL\b", re.IGNORECASE)
 _MODULE = re.compile("SXM|HBM3")

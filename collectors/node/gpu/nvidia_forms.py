@@ -30,10 +30,10 @@ _XML_GROUPS = frozenset(
     | {"max_clocks", "single_bit", "double_bit", "mig_device", "processes"}
 )
 _TEXT_GPU = re.compile(r"GPU ([0-9A-Fa-f]{4,8}:\S+)$")
-_LISTED = re.compile(r"^\s*GPU (\d+): (.+?) \(UUID", re.MULTILINE)
+_LISTED = re.compile(r"^[^\S\n]*GPU (\d+): (.+?) \(UUID", re.MULTILINE)
 _TABLE_DRIVER = re.compile(r"(Driver|KMD|CUDA(?: UMD)?) Version: *([\d.]+)")
 _TABLE_GPU = re.compile(
-    r"^\s*\| +(?P<index>\d+) +(?P<name>\S[^|]*?) +(?P<persistence_mode>On|Off|N/A) *\|"
+    r"^[^\S\n]*\| +(?P<index>\d+) +(?P<name>\S[^|]*?) +(?P<persistence_mode>On|Off|N/A) *\|"
     r" *(?P<pci>[0-9A-Fa-f:.]+) +\S+ *\| *(?P<ecc>\S+) *\|\n"
     r"\s*\| *\S+ +(?P<temperature>\S+) +\S+ +(?P<power>\S+) */ *(?P<limit>\S+) *\|"
     r" *(?:(?P<used>\S+) */ *(?P<total>\S+)|[^|]*) *\| *(?P<utilization>\S+)[^|]*\|"
@@ -113,7 +113,7 @@ def _xml_fields(text: str) -> Flattened:
 
 
 def _long_text(text: str) -> Flattened | None:
-    if not re.search(r"^\s*Attached GPUs\s+:", text, re.MULTILINE):
+    if not re.search(r"^[^\S\n]*Attached GPUs\s+:", text, re.MULTILINE):
         return None
     driver: Fields = {}
     gpus: list[Fields] = []

@@ -11,7 +11,7 @@ from clusteraudit.evidence.errors import InputError
 from clusteraudit.facts.sheet import Subject
 
 _PATH = re.compile(r"X|NV\d+|PIX|PXB|PHB|NODE|SYS|SOC|C2C")
-_NIC_NAME = re.compile(r"^\s*(NIC\d+): *(\S+)$", re.MULTILINE)
+_NIC_NAME = re.compile(r"^[^\S\n]*(NIC\d+): *(\S+)$", re.MULTILINE)
 
 
 class GpuTopology(BaseModel):

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from clusteraudit.collectors.extract import extract
@@ -44,6 +46,16 @@ def test_of_a_command_only_the_words_that_are_needed_stay(tmp_path):
     log = "".join(line for line in (BENCHMARKS / "alltoall.log").open() if "Collective test" not in line)
     kept = stored(tmp_path, "nccl-tests", f"+ srun --export=PIN={PRIVATE} sendrecv_perf -b 8\n{log}")
     assert kept == f"... ... ... sendrecv_perf ... ...\n{log}"
+
+
+@pytest.mark.parametrize(
+    ("kind", "own"),
+    [("dmesg", "[ 12.5] up"), ("nvidia-smi", "GPU 0: NVIDIA H100 80GB HBM3 (UUID: GPU-8f6c2b1e)")],
+)
+def test_a_long_log_takes_linear_time(tmp_path, kind, own):
+    started, others = time.process_time(), f"{PRIVATE} ok\n" * 40_000
+    assert PRIVATE not in stored(tmp_path, kind, f"$ cat a\n{others}$ b\n{own}\n")
+    assert time.process_time() - started < 5
 
 
 def test_a_pasted_session_keeps_the_tools_output_alone(tmp_path):
