@@ -8,20 +8,19 @@ from typing import TYPE_CHECKING, Self
 import click
 
 from clusteraudit.cli.exits import Exit
-from clusteraudit.cli.options import Command
+from clusteraudit.cli.options import TIERS, Command
 
 if TYPE_CHECKING:
     from clusteraudit.engine.pack import Packs
     from clusteraudit.engine.result import Dossier, Waiver
 
-_TIERS = ("underperform", "ribbon", "bronze", "silver", "gold", "platinum")
 _EXITS = {"passed": Exit.DONE, "failed": Exit.GATE_FAILED, "undecided": Exit.UNDECIDED}
 
 
 def gate_options(command: Command) -> Command:
     min_tier = click.option(
         "--min-tier",
-        type=click.Choice(_TIERS, case_sensitive=False),
+        type=click.Choice(TIERS, case_sensitive=False),
         help="Exit 0 if this tier is proven, 1 if it is ruled out, and 3 otherwise.",
     )
     require = click.option(

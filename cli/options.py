@@ -8,6 +8,8 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+TIERS = ("underperform", "ribbon", "bronze", "silver", "gold", "platinum")
+
 own_policies = click.option(
     "--policies",
     "paths",
@@ -15,6 +17,20 @@ own_policies = click.option(
     type=click.Path(exists=True, path_type=Path),
     help="A policy file or directory of your own. May be repeated.",
 )
+
+
+def challenge_option(help: str) -> Callable[[Command], Command]:
+    def checked(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
+        if text is None:
+            return None
+        from clusteraudit.pipeline.settings import checked_challenge
+
+        try:
+            return checked_challenge(text)
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return click.option("--challenge", metavar="TEXT", callback=checked, help=help)
 
 
 def output_directory(help: str, required: bool = True) -> Callable[[Command], Command]:

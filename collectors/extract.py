@@ -50,6 +50,8 @@ def _blank_sheet(exhibit: Exhibit) -> Sheet:
     sheet = Sheet(
         exhibit.origin, exhibit.node, cites, kind=exhibit.kind, title=exhibit.title, document=exhibit.document
     )
+    if exhibit.origin is Origin.COLLECTED:
+        sheet.taken_on = min((record.time[:10] for record in exhibit.records if record.time), default=None)
     if exhibit.node:
         sheet.named_node(exhibit.node)
     return sheet

@@ -13,7 +13,7 @@ from clusteraudit.engine.cel.expression import PARSED
 from clusteraudit.engine.cel.syntax import Node
 from clusteraudit.engine.fault import FaultKind, FaultRule
 from clusteraudit.engine.pack_cache import cached
-from clusteraudit.engine.policy import Data, Param, Policy, Tolerances
+from clusteraudit.engine.policy import Data, EvidenceRules, Param, Policy, Tolerances
 from clusteraudit.engine.rule import Rule
 from clusteraudit.engine.tier_model import TierModel
 from clusteraudit.engine.typecheck import check_rule, declarations
@@ -41,6 +41,7 @@ class Pack(Data):
     policies: dict[str, Policy] = Field(default_factory=dict)
     faults: dict[str, FaultKind] = Field(default_factory=dict)
     tolerances: Tolerances = Field(default_factory=Tolerances)
+    evidence: EvidenceRules | None = None
     reference: dict[str, Any] = Field(default_factory=dict)
     tiers: dict[str, TierModel] = Field(default_factory=dict)
 
@@ -92,7 +93,7 @@ class Packs(Data):
     def to_bytes(self) -> bytes:
         """Without the test cases, which decide nothing."""
         cases = {part: {"__all__": {"example", "tests"}} for part in ("policies", "faults")}
-        left_out: dict[str, Any] = {"stock": cases, "own": {**cases, "tolerances": True}}
+        left_out: dict[str, Any] = {"stock": cases, "own": {**cases, "tolerances": True, "evidence": True}}
         return canonical_json(self.model_dump(mode="json", exclude=left_out))
 
 
@@ -108,6 +109,7 @@ def _load_stock() -> tuple[Pack, dict[str, Node]]:
     models = (load_model(path, TierModel) for path in sorted(STOCK.glob("tiers/[0-9]*.yaml")))
     pack.tiers = {model.edition: model for model in models}
     pack.tolerances = load_model(STOCK / "tiers/tolerances.yaml", Tolerances)
+    pack.evidence = load_model(STOCK / "tiers/evidence.yaml", EvidenceRules)
     rules = [*Packs(stock=pack).rules(), *Packs(stock=pack).fault_rules()]
     return pack, {each.source: each.tree for rule in rules for each in rule.expressions}
 

@@ -72,6 +72,13 @@ class Tolerances(Data):
     excused_percent: float = Field(5, ge=0, le=100, description="Nodes that are out of service")
 
 
+class EvidenceRules(Data):
+    """A pack that has these also holds captures to their identity, and proves no tier without a node."""
+
+    max_age_days: int = Field(ge=0, description="Of node readings, benchmarks and drills, at the as-of date")
+    min_host_share: float = Field(gt=0, le=1, description="Of a benchmark's hosts, that must be the fleet's")
+
+
 class Policy(Data):
     format: Literal[1] = 1
     id: str = Field(

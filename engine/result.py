@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
+from enum import StrEnum
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -162,10 +163,24 @@ class Route(Model):
     evidence: list[str] = Field(description="Criteria that are undecided")
 
 
+class Assurance(StrEnum):
+    """How the nodes' evidence reached the audit, weakest first."""
+
+    NONE = "none"
+    SUPPLIED = "supplied"
+    CHALLENGED = "challenged"
+    COLLECTED = "collected"
+
+    @property
+    def rank(self) -> int:
+        return list(Assurance).index(self)
+
+
 class Rating(Model):
     recommended: Tier | None
     proven: Tier | None
     ceiling: Tier
+    assurance: Assurance | None = Field(None, description="Null in a redacted bundle of release 0.1.0")
     coverage: float = Field(description="Share of the applicable weight that is decided, from 0 to 1")
     provisional: bool
     claimed: Tier | None = Field(description="The recommendation if every claim were true")
@@ -204,12 +219,16 @@ class FleetSummary(Model):
         default_factory=list, description="Machines that are not part of the fleet"
     )
 
+    @property
+    def read(self) -> int:
+        return self.nodes - len(self.unread)
+
 
 class Conflict(Model):
     fact: str
     node: str | None = None
     kept: str | None = Field(description="The value used; none where neither source outweighs the other")
-    values: dict[str, str] = Field(description="By exhibit id, or `profile` for the audit file")
+    values: dict[str, str] = Field(description="By exhibit id, `profile` for the audit file, or `fleet`")
 
 
 class ScopeFact(Model):

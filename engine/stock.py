@@ -15,6 +15,7 @@ _PARTS = {
     "policies": "criteria",
     "faults": "kinds of fault",
     "tolerances": "tolerances",
+    "evidence": "rules of evidence",
     "reference": "reference tables",
     "tiers": "tier model",
 }
@@ -58,7 +59,7 @@ def _digest(pack: Any) -> str:
 
 def _changes(theirs: Any, ours: Any) -> Iterator[str]:
     for part, noun in _PARTS.items():
-        sealed, stock = theirs.get(part, {}), ours[part]
+        sealed, stock = theirs.get(part) or {}, ours[part]
         changed = {name for name in sealed.keys() & stock.keys() if sealed[name] != stock[name]}
         for verb, names in (
             ("changed", changed),

@@ -25,6 +25,7 @@ class Reason(StrEnum):
     CUT_OFF = "cut off"
     UNPARSABLE = "unparsable"
     AMBIGUOUS = "ambiguous"
+    OUT_OF_DATE = "out of date"
     NOT_COLLECTED = "not collected"
 
 

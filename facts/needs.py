@@ -21,5 +21,7 @@ CONTRACT = "Add the SLA and the contract as `document` sources, or enter their t
 PRICES = "Enter the quote or price list in a `terms` file"
 TERMS = "Enter the provider's documentation in a `terms` file"
 ANSWERS = "Send the provider the questionnaire, and add it as an `answers` source"
+FRESH = "Collect this evidence again"
+OWN_RUN = "Run the benchmark on this cluster, and take the other log out of the audit file"
 PROFILE = "Say what is being rented under `profile` in the audit file"
 REFERENCE = "Supply reference data that covers this hardware or version"

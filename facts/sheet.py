@@ -1,7 +1,8 @@
 """The facts that one exhibit gives, each tied to the raw lines behind it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import lru_cache
 from typing import Any, NotRequired, Self, TypedDict, cast
 
@@ -30,6 +31,10 @@ class Statement(TypedDict):
     cites: list[Cite]
     partial: NotRequired[bool]
     corrects: NotRequired[bool]
+    # When, where and on what a benchmark or drill ran, if its evidence says so.
+    taken_on: NotRequired[str]
+    hosts: NotRequired[list[str]]
+    gpu_family: NotRequired[str]
 
 
 class Gap(TypedDict):
@@ -38,6 +43,19 @@ class Gap(TypedDict):
     detail: str
     cites: list[Cite]
     need: NotRequired[str]
+    hides_nothing: NotRequired[bool]  # It explains a missing fact, but leaves other sources' lists whole.
+
+
+class Identity(TypedDict):
+    """What a capture says of the machine that made it."""
+
+    hostname: str | None
+    slurm_name: str | None
+    boot_id: str | None
+    gpu_ids: list[str]
+    run: str  # differs from one run of the probe to the next
+    digest: str
+    challenge: str | None
 
 
 class Page(TypedDict):
@@ -76,11 +94,20 @@ class Subject:
     page: Page
     prefix: str = ""
     cites: tuple[Cite, ...] = ()
+    taken_on: date | None = None
+    hosts: tuple[str, ...] = ()
+    gpu_family: str | None = None
+
+    def taken(
+        self, *, on: date | None = None, hosts: Iterable[str] = (), gpu_family: str | None = None
+    ) -> "Subject":
+        """Return a subject for one run, whose statements count only if it is recent and the fleet's."""
+        return replace(self, taken_on=on, hosts=tuple(sorted(set(hosts))), gpu_family=gpu_family)
 
     def citing(self, *cites: Cite | str) -> "Subject":
         """The same subject, with these places as the evidence. A string stands for a whole record."""
         places = tuple(Cite(record=cite) if isinstance(cite, str) else cite for cite in cites)
-        return Subject(self.page, self.prefix, places)
+        return Subject(self.page, self.prefix, places, self.taken_on, self.hosts, self.gpu_family)
 
     def state(
         self,
@@ -104,6 +131,12 @@ class Subject:
             statement["partial"] = True
         if corrects:
             statement["corrects"] = True
+        if self.taken_on:
+            statement["taken_on"] = self.taken_on.isoformat()
+        if self.hosts:
+            statement["hosts"] = list(self.hosts)
+        if self.gpu_family:
+            statement["gpu_family"] = self.gpu_family
         self.page["statements"].append(statement)
 
     def gap(self, path: str, reason: Reason, detail: str = "", need: str | None = None) -> None:
@@ -131,6 +164,8 @@ class Sheet:
     node_pages: dict[str, Page] = field(default_factory=dict)
     other_nodes_page: Page = field(default_factory=blank_page)
     notices: list[str] = field(default_factory=list)
+    taken_on: str | None = None  # the date of all its statements that have none of their own
+    identity: Identity | None = None
     # Copied from the exhibit, so that judging never has to open it.
     kind: str = ""
     title: str = ""
@@ -182,6 +217,8 @@ class Sheet:
             "node_pages": self.node_pages,
             "other_nodes_page": self.other_nodes_page,
             "notices": self.notices,
+            "taken_on": self.taken_on,
+            "identity": self.identity,
             "kind": self.kind,
             "title": self.title,
             "document": self.document,
@@ -206,6 +243,8 @@ class Sheet:
             node_pages=fields["node_pages"],
             other_nodes_page=fields["other_nodes_page"],
             notices=fields["notices"],
+            taken_on=fields["taken_on"],
+            identity=fields["identity"],
             kind=fields["kind"],
             title=fields["title"],
             document=fields["document"],

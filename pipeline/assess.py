@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from clusteraudit.engine import tier
+from clusteraudit.engine.assurance import with_assurance
 from clusteraudit.engine.fault import FaultRule
 from clusteraudit.engine.find_faults import FaultFinder, FaultTally
 from clusteraudit.engine.judge import apply_answer, judge_cluster
@@ -20,10 +21,13 @@ from clusteraudit.facts.known import Known
 from clusteraudit.facts.scope import Scope
 from clusteraudit.facts.vocabulary import read
 from clusteraudit.pipeline import workers
-from clusteraudit.pipeline.fleet import Fleet, SheetReader
+from clusteraudit.pipeline.admission import Doubts, without_foreign, without_stale
+from clusteraudit.pipeline.assurance import assurance_of
+from clusteraudit.pipeline.fleet import Fleet, Machines, SheetReader
+from clusteraudit.pipeline.identity import by_identity
 from clusteraudit.pipeline.merge import Merge, merge_pages
 from clusteraudit.pipeline.outline import Outline
-from clusteraudit.pipeline.roster import Member
+from clusteraudit.pipeline.roster import Member, roster
 from clusteraudit.pipeline.scope import scope_testimony
 from clusteraudit.pipeline.settings import AuditSettings
 
@@ -40,10 +44,24 @@ class Assessment:
 
 
 def gather(
-    settings: AuditSettings, packs: Packs, outlines: Sequence[Outline], read_sheet: SheetReader
+    settings: AuditSettings,
+    packs: Packs,
+    outlines: Sequence[Outline],
+    read_sheet: SheetReader,
+    doubts: Doubts,
 ) -> tuple[Merge, Fleet]:
-    """The cluster's merged facts, and its nodes."""
-    fleet = Fleet(outlines, settings.profile.expected_nodes, read_sheet, packs.stock.tolerances)
+    """Return the cluster's merged facts and its nodes, from the evidence that is about it and recent."""
+    expected = settings.profile.expected_nodes
+    if rules := packs.stock.evidence:
+        outlines = without_stale(outlines, settings, rules, doubts)
+        machines = Machines(by_identity(roster(outlines), doubts), read_sheet)
+        outlines, more = without_foreign(outlines, machines.as_known_fleet(outlines, expected), rules, doubts)
+        for name in more:
+            if name not in machines.surveys:
+                machines.add_uncaptured(name, "named in a benchmark's log")
+    else:
+        machines = Machines(roster(outlines), read_sheet)
+    fleet = Fleet(machines, outlines, expected, packs.stock.tolerances)
     pages = [(each.exhibit, each.sheet.origin, each.sheet.cluster_page) for each in outlines]
     merge = merge_pages(pages, scope_testimony(settings.profile, fleet))
     fleet.add_facts(merge.known)
@@ -54,11 +72,13 @@ def gather(
 def assess(
     settings: AuditSettings, packs: Packs, outlines: Sequence[Outline], read_sheet: SheetReader
 ) -> Assessment:
-    merge, fleet = gather(settings, packs, outlines, read_sheet)
+    merge, fleet = gather(settings, packs, outlines, read_sheet, doubts := Doubts())
     cluster, rules, model = merge.known, packs.rules(), packs.stock.tiers[settings.edition]
     fault_rules = packs.fault_rules()
     verdicts, faults, hardware = _judge(rules, fault_rules, cluster, fleet)
+    assurance = assurance_of(fleet, outlines, settings.challenge, doubts)
     notices = [
+        *doubts.notices,
         *_fleet_notices(fleet, outlines),
         *(notice for each in outlines for notice in each.sheet.notices),
         *_stray_answers(cluster, rules),
@@ -70,14 +90,14 @@ def assess(
         provider=settings.provider,
         edition=settings.edition,
         as_of=settings.as_of,
-        tier=tier.rate(verdicts, model),
+        tier=with_assurance(tier.rate(verdicts, model), assurance, packs.stock.evidence is not None),
         verdicts=verdicts,
         faults=faults,
         hardware=hardware,
         next_evidence=tier.next_evidence(verdicts, model),
         scope=[_scope_fact(name, cluster) for name in Scope.model_fields],
         fleet=fleet.summary(),
-        conflicts=(merge.conflicts + fleet.conflicts())[:_MOST_CONFLICTS],
+        conflicts=(doubts.contradictions + merge.conflicts + fleet.conflicts())[:_MOST_CONFLICTS],
         notices=list(dict.fromkeys(notices))[:_MOST_NOTICES],
         exhibits=_exhibits(outlines),
     )

@@ -16,7 +16,7 @@ from clusteraudit.engine.result import Waiver
 from clusteraudit.engine.tier_model import Tier
 from clusteraudit.evidence.errors import InputError, suggest
 from clusteraudit.evidence.strict_yaml import YamlFile, load_yaml
-from clusteraudit.pipeline.settings import Profile, listed, lowered
+from clusteraudit.pipeline.settings import Challenge, Profile, listed, lowered
 from clusteraudit.pipeline.waiver_file import load_waivers
 
 
@@ -31,6 +31,7 @@ class AuditFile(Settings):
     format: Literal[1] = 1
     provider: str = Field(min_length=1)
     edition: Edition = "3.0"
+    challenge: Challenge | None = Field(None, description="The text given to `probe --challenge`")
     profile: Profile | None = None
     sources: list[dict[str, Any]] = Field(min_length=1)
     policies: Annotated[list[LocalPath], BeforeValidator(listed)] = Field(
@@ -51,6 +52,7 @@ class Audit:
     path: Path | None = None
     gate: GateSettings = field(default_factory=GateSettings)
     waivers: list[Waiver] = field(default_factory=list)
+    challenge: str | None = None
 
 
 def load_audit(path: Path) -> Audit:
@@ -79,7 +81,9 @@ def load_audit(path: Path) -> Audit:
             raise file.error(error.message, "gate", "require", position, hint=error.hint) from None
     waivers = load_waivers(settings.waivers, criteria) if settings.waivers else []
     profile = settings.profile or Profile()
-    return Audit(settings.provider, sources, packs, settings.edition, profile, path, gate, waivers)
+    return Audit(
+        settings.provider, sources, packs, settings.edition, profile, path, gate, waivers, settings.challenge
+    )
 
 
 def _source(file: YamlFile, position: int, context: dict[str, Any]) -> Source:

@@ -20,9 +20,10 @@ from clusteraudit.facts.partial import PartialList
 from clusteraudit.facts.sheet import Gap, Page, Sheet, Statement
 from clusteraudit.facts.vocabulary import read, steps, trait_paths
 from clusteraudit.pipeline import workers
+from clusteraudit.pipeline.admission import KnownFleet
 from clusteraudit.pipeline.merge import Merge, SourcedPage, merge_pages
 from clusteraudit.pipeline.outline import Outline
-from clusteraudit.pipeline.roster import Member, roster
+from clusteraudit.pipeline.roster import Member, short_name
 
 _SCHEDULERS_NODES = ("slurm.gpu_nodes", "kubernetes.gpu_nodes")
 
@@ -33,13 +34,16 @@ def merge_node(member: Member, read_sheet: SheetReader) -> Merge:
     pages: list[SourcedPage] = []
     for mention in member.mentions:
         exhibit = mention.outline.exhibit
+        if gap := mention.outline.set_aside:
+            pages.append((exhibit, mention.outline.sheet.origin, Page(statements=[], gaps=[gap])))
+            continue
         sheet = read_sheet(exhibit) if mention.is_capture else mention.outline.sheet
         pages.append((exhibit, sheet.origin, sheet.node_pages[mention.name]))
     pages += [(each.exhibit, each.sheet.origin, each.sheet.other_nodes_page) for each in member.omitted_by]
     merge = merge_pages(pages)
     merge.known.data.setdefault("node", {})["name"] = member.name
     if not member.mentions:
-        detail = "counted in expected_nodes, but not captured"
+        detail = f"{member.known_from}, but not captured"
         gap = Gap(path="node", reason=Reason.NOT_COLLECTED, detail=detail, cites=[], need=needs.NODES)
         merge.known.excuses.append(Excuse(gap, None))
     return merge
@@ -98,17 +102,25 @@ class Group:
 
 
 def _cut_off_inventory(outlines: Sequence[Outline], members: Sequence[Member]) -> Excuse | None:
-    """The gap of a source that listed only some GPU nodes, unless a scheduler's whole list has those too."""
+    """Return the gap of a source that could not list every GPU node, unless a scheduler's list is whole."""
     whole = {each.exhibit for each in outlines if _lists_every_node(each.sheet.cluster_page)}
+    if not whole:
+        return _lost_list(outlines)
     for member in members:
         listers = [mention.outline for mention in member.mentions if not mention.is_tentative]
         if any(each.exhibit in whole for each in listers):
             continue
-        for each in listers:
-            for gap in each.sheet.cluster_page["gaps"]:
-                if gap["path"] == "fleet":
-                    detail = f"the list of nodes is not whole: {gap['detail']}"
-                    return Excuse({**gap, "detail": detail, "need": needs.WHOLE_FLEET}, each.exhibit)
+        if excuse := _lost_list(listers):
+            return excuse
+    return None
+
+
+def _lost_list(outlines: Sequence[Outline]) -> Excuse | None:
+    for each in outlines:
+        for gap in each.sheet.cluster_page["gaps"]:
+            if gap["path"] == "fleet":
+                detail = f"the list of nodes is not whole: {gap['detail']}"
+                return Excuse({**gap, "detail": detail, "need": needs.WHOLE_FLEET}, each.exhibit)
     return None
 
 
@@ -116,27 +128,51 @@ def _lists_every_node(page: Page) -> bool:
     return any(said["path"] in _SCHEDULERS_NODES and "partial" not in said for said in page["statements"])
 
 
+class Machines:
+    """Every machine that the evidence names, each read once for the little that is kept of it."""
+
+    def __init__(self, members: list[Member], read_sheet: SheetReader) -> None:
+        self.members, self.read_sheet = members, read_sheet
+        surveys = workers.each(lambda member: _survey(member, read_sheet), members)
+        self.surveys = {member.name: survey for member, survey in zip(members, surveys, strict=True)}
+
+    def add_uncaptured(self, name: str, known_from: str) -> Member:
+        self.members.append(member := Member(name, known_from=known_from))
+        self.surveys[name] = _survey(member, self.read_sheet)
+        return member
+
+    def as_known_fleet(self, outlines: Sequence[Outline], expected: int | None) -> KnownFleet:
+        names = {short_name(s.identity["hostname"] or "") for s in (o.sheet for o in outlines) if s.identity}
+        families, gpu_nodes = {}, []
+        family_of = cache(lambda traits: json.loads(traits).get("node.gpu.family"))
+        benchmarks = {each.exhibit for each in outlines if each.names_hosts}
+        for member in self.members:
+            mentions = [mention for mention in member.mentions if mention.outline.exhibit not in benchmarks]
+            names.update(own := [short_name(name) for mention in mentions for name in mention.names])
+            if mentions and not self.surveys[member.name].has_no_gpu:
+                gpu_nodes.append(member.name)
+            if family := family_of(self.surveys[member.name].traits):
+                families.update(dict.fromkeys(own, family))
+        is_listed = any(_lists_every_node(each.sheet.cluster_page) for each in outlines)
+        return KnownFleet(names, families, gpu_nodes, is_listed or expected == len(gpu_nodes))
+
+
 class Fleet:
     def __init__(
-        self,
-        outlines: Sequence[Outline],
-        expected: int | None,
-        read_sheet: SheetReader,
-        tolerances: Tolerances,
+        self, machines: Machines, outlines: Sequence[Outline], expected: int | None, tolerances: Tolerances
     ) -> None:
         self.tolerances = tolerances
-        self._read_sheet = read_sheet
-        machines = roster(outlines)
-        surveyed = zip(machines, workers.each(lambda m: _survey(m, read_sheet), machines), strict=True)
-        self._surveys = {member.name: survey for member, survey in surveyed}
-        self.without_gpus = [member.name for member in machines if self._surveys[member.name].has_no_gpu]
-        self.members = [member for member in machines if not self._surveys[member.name].has_no_gpu]
+        self._read_sheet, self._surveys = machines.read_sheet, machines.surveys
+        self.without_gpus = [each.name for each in machines.members if self._surveys[each.name].has_no_gpu]
+        self.members = [each for each in machines.members if not self._surveys[each.name].has_no_gpu]
         self.seen = len(self.members)
+        self.read_any = any(not self._surveys[member.name].unread for member in self.members)
         # Unless the audit file gives their number, any number of nodes may be missing.
         self.cut_off = None if (expected or -1) >= self.seen else _cut_off_inventory(outlines, self.members)
         for number in range(1, (expected or 0) - self.seen + 1):
-            self.members.append(absent := Member(f"(uncaptured {number})"))
-            self._surveys[absent.name] = _survey(absent, read_sheet)
+            self.members.append(
+                machines.add_uncaptured(f"(uncaptured {number})", "counted in expected_nodes")
+            )
         out_of_service = [member.name for member in self.members if self._surveys[member.name].out_of_service]
         self.excused = dict.fromkeys(
             out_of_service[: int(len(self.members) * tolerances.excused_percent / 100)]

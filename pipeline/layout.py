@@ -90,5 +90,5 @@ def join(read: Callable[[str], bytes | None], listed: Container[str]) -> Result:
 def predicate(result: Result) -> dict[str, Any]:
     """What the signature says in the open."""
     headline = {"tool_version": True, "provider": True, "edition": True, "as_of": True}
-    tier = {"recommended", "proven", "ceiling", "coverage"}
+    tier = {"recommended", "proven", "ceiling", "coverage", *(["assurance"] if result.tier.assurance else [])}
     return result.model_dump(mode="json", include={**headline, "tier": tier})

@@ -139,8 +139,9 @@ class Merge:
 
     def mark_partial_lists(self) -> None:
         for excuse in self.known.excuses:
-            place = steps(excuse.gap["path"])
-            self._partial.update(_collecting_lists(_at(self.known.data, place), place))
+            if "hides_nothing" not in excuse.gap:
+                place = steps(excuse.gap["path"])
+                self._partial.update(_collecting_lists(_at(self.known.data, place), place))
         for place in self._partial:
             if isinstance(elements := _at(self.known.data, place), list):
                 self._group_at(place[:-1])[place[-1]] = PartialList(elements, spell(place))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from clusteraudit.facts.sheet import Sheet
+from clusteraudit.facts.sheet import Gap, Sheet
 
 
 @dataclass(frozen=True)
@@ -10,6 +10,12 @@ class Outline:
     exhibit: str
     sheet: Sheet  # without the facts of the node that it is about
     has_facts: bool
+    set_aside: Gap | None = None  # why the facts of that node do not count
+
+    @property
+    def names_hosts(self) -> bool:
+        """Whether it has a benchmark that must be held against the fleet."""
+        return any("hosts" in said or "gpu_family" in said for said in self.sheet.cluster_page["statements"])
 
 
 def outline(exhibit: str, sheet: Sheet) -> Outline:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from clusteraudit.engine.assurance import with_assurance
+from clusteraudit.engine.pack import Pack
 from clusteraudit.engine.result import Rating, Result, Verdict
 from clusteraudit.engine.template import in_words, listing
 from clusteraudit.engine.tier import rate
-from clusteraudit.engine.tier_model import TierModel
 from clusteraudit.evidence.bundle import Bundle
 from clusteraudit.pipeline import layout
 
@@ -26,7 +27,7 @@ def beyond_replay(bundle: Bundle) -> frozenset[str]:
     return bundle.manifest.with_derived(item for item in bundle.withheld if item.startswith("facts/"))
 
 
-def compare(bundle: Bundle, sealed: Result, replayed: Result, model: TierModel) -> Replay:
+def compare(bundle: Bundle, sealed: Result, replayed: Result, pack: Pack) -> Replay:
     if [verdict.id for verdict in sealed.verdicts] != [verdict.id for verdict in replayed.verdicts]:
         return Replay(replayed, ["the verdicts are not one for each policy"])
     unreplayable = beyond_replay(bundle)
@@ -39,7 +40,9 @@ def compare(bundle: Bundle, sealed: Result, replayed: Result, model: TierModel) 
         else:
             verdicts.append(again)
             differences += _verdict_differences(signed, again)
-    result = replayed.model_copy(update={"verdicts": verdicts, "tier": rate(verdicts, model)})
+    assurance = (sealed if layout.FLEET in unreplayable else replayed).tier.assurance
+    tier = with_assurance(rate(verdicts, pack.tiers[replayed.edition]), assurance, pack.evidence is not None)
+    result = replayed.model_copy(update={"verdicts": verdicts, "tier": tier})
     differences += _tier_differences(sealed.tier, result.tier)
     if layout.FAULTS not in bundle.withheld and (odd := _faults(sealed) ^ _faults(result)):
         differences.append(
@@ -70,9 +73,10 @@ def _verdict_differences(signed: Verdict, again: Verdict) -> Iterator[str]:
 
 
 def _tier_differences(signed: Rating, again: Rating) -> Iterator[str]:
+    asserted = (*_ASSERTED_OF_TIER, "assurance") if signed.assurance else _ASSERTED_OF_TIER
     if changes := [
         f"{name} {_words(getattr(again, name))}, not {_words(getattr(signed, name))}"
-        for name in _ASSERTED_OF_TIER
+        for name in asserted
         if getattr(signed, name) != getattr(again, name)
     ]:
         yield f"the recorded tier is not the one that the facts give: {'; '.join(changes)}"

@@ -35,6 +35,7 @@ class Member:
     name: str
     mentions: list[Mention] = field(default_factory=list)
     omitted_by: list[Outline] = field(default_factory=list)  # sheets whose `other_nodes` apply to it
+    known_from: str = ""  # how a node with no mention came to be counted
 
 
 def roster(outlines: Sequence[Outline]) -> list[Member]:
@@ -83,18 +84,24 @@ def _spellings(mentions: Sequence[Mention]) -> dict[str, str]:
     names = {name: name.lower() for mention in mentions for name in mention.names}
     domains: dict[str, set[str]] = {}
     for name in names.values():
-        if _short(name) != name:
-            domains.setdefault(_short(name), set()).add(name)
+        if short_name(name) != name:
+            domains.setdefault(short_name(name), set()).add(name)
     listed = {(m.source, m.name.lower()) for m in mentions if not (m.is_capture or m.is_tentative)}
     # An inventory that has both gpu1 and gpu1.west means two nodes.
     ambiguous = {
-        _short(name) for source, name in listed if name != _short(name) and (source, _short(name)) in listed
+        short_name(name)
+        for source, name in listed
+        if name != short_name(name) and (source, short_name(name)) in listed
     }
     ambiguous.update(short for short, whole in domains.items() if len(whole) > 1)
-    return {name: lower if _short(lower) in ambiguous else _short(lower) for name, lower in names.items()}
+    return {
+        name: lower if short_name(lower) in ambiguous else short_name(lower) for name, lower in names.items()
+    }
 
 
-def _short(name: str) -> str:
+def short_name(name: str) -> str:
+    """Return the name in lower case and without its domain. An address stays whole."""
+    name = name.lower()
     is_address = ":" in name or name.replace(".", "").isdigit()
     return name if is_address else name.partition(".")[0]
 

@@ -60,6 +60,7 @@ def run_audit(audit: Audit, workspace: Path, options: Options) -> Finished:
         collected_at=started,
         profile=audit.profile,
         audit_file=_portable_name(audit.path),
+        challenge=audit.challenge,
     )
     packs = audit.packs.for_edition(audit.edition).as_sealed()
     spool, bundle = Spool(workspace), workspace / "bundle.zip"

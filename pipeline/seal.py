@@ -70,6 +70,7 @@ class _Lineage:
     def __init__(self, outlines: Sequence[Outline]) -> None:
         self._places: dict[str, set[Place]] = {}
         self._about_nodes = [layout.NODES_GROUP]
+        self._held_against_nodes: set[str] = set()
         self._by_document: dict[str, list[str]] = {}
         self.everything = [layout.NODES_GROUP]
         for each in outlines:
@@ -82,7 +83,10 @@ class _Lineage:
                 self._by_document.setdefault(sheet.document, []).append(item)
             if sheet.about is None:
                 self.everything.append(item)
-                if sheet.node_pages or any(sheet.other_nodes_page.values()):
+                if each.names_hosts:
+                    self._held_against_nodes.add(item)
+                shapes_fleet = sheet.identity or each.names_hosts or "fleet" in paths
+                if sheet.node_pages or any(sheet.other_nodes_page.values()) or shapes_fleet:
                     self._about_nodes.append(item)
 
     def twins(self, each: Outline) -> list[str]:
@@ -100,4 +104,7 @@ class _Lineage:
             for item, places in self._places.items()
             if any(overlap(place, path) for place in places for path in wanted)
         ]
-        return items + self._about_nodes if any(path[0] in _FROM_NODES for path in wanted) else items
+        from_nodes = any(path[0] in _FROM_NODES for path in wanted) or self._held_against_nodes.intersection(
+            items
+        )
+        return items + self._about_nodes if from_nodes else items

@@ -1,9 +1,10 @@
 """The settings that judging depends on. They are sealed with the evidence, and name no host."""
 
+import re
 from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from clusteraudit.collectors.source import Settings
 from clusteraudit.engine.policy import Edition
@@ -20,6 +21,13 @@ def listed(value: Any) -> Any:
     return [] if value is None else [value] if isinstance(value, str) else value
 
 
+def checked_challenge(text: str) -> str:
+    if not re.fullmatch(r"[ -~]{1,200}", text := text.strip()):
+        raise ValueError("a challenge is one line of 1 to 200 ASCII characters")
+    return text
+
+
+Challenge = Annotated[str, AfterValidator(checked_challenge)]
 Scheduler = Annotated[Literal["slurm", "kubernetes", "slurm-on-kubernetes"], BeforeValidator(lowered)]
 FabricKind = Annotated[Literal["infiniband", "roce", "efa", "none"], BeforeValidator(lowered)]
 
@@ -51,3 +59,4 @@ class AuditSettings(Settings):
     collected_at: datetime
     profile: Profile
     audit_file: str | None = None
+    challenge: str | None = None

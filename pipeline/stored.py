@@ -17,6 +17,7 @@ from clusteraudit.evidence.files import canonical_json
 from clusteraudit.evidence.release import VERSION
 from clusteraudit.facts.known import Known
 from clusteraudit.pipeline import layout
+from clusteraudit.pipeline.admission import Doubts
 from clusteraudit.pipeline.assess import assess, examined, gather
 from clusteraudit.pipeline.confidential import Confidential
 from clusteraudit.pipeline.fleet import Fleet
@@ -57,7 +58,7 @@ class StoredAudit:
     @cached_property
     def gathered(self) -> tuple[Merge, Fleet]:
         with well_formed("a fact sheet"):
-            return gather(self.settings, self.packs, self.sheets.outlines, self.sheets.read)
+            return gather(self.settings, self.packs, self.sheets.outlines, self.sheets.read, Doubts())
 
     @cached_property
     def _finder(self) -> FaultFinder:
@@ -84,7 +85,7 @@ class StoredAudit:
     def replay(self) -> Replay:
         replayed = self.judge(self.packs)
         with well_formed("the result"):
-            return compare(self.bundle, self.sealed, replayed, self.packs.stock.tiers[self.settings.edition])
+            return compare(self.bundle, self.sealed, replayed, self.packs.stock)
 
     @cached_property
     def confidential(self) -> Confidential:

@@ -57,7 +57,7 @@ def render(dossier: Dossier) -> bytes:
 def _opening(overview: Overview) -> Iterator[str]:
     result = overview.result
     yield f"## {escape(result.provider, 200)}: {escape(overview.headline)}"
-    yield escape(f"{overview.certainty} {overview.claims_note}")
+    yield escape(f"{overview.assurance} {overview.certainty} {overview.claims_note}")
     yield escape(f"ClusterMAX {result.edition} as of {result.as_of}. {overview.tally}.")
     if overview.gate:
         yield f"**{escape(overview.gate, 2000)}**"
@@ -103,7 +103,7 @@ def _details(overview: Overview) -> Iterator[str]:
         for score, _ in overview.scores
     )
     yield "### Categories\n\n" + table(("Category", "Score", "Coverage", "Proven", "At best"), scores)
-    conflicts = [particulars.conflict_text(result, conflict) for conflict in result.conflicts]
+    conflicts = [wording.conflict_text(result, conflict) for conflict in result.conflicts]
     yield from _list("Where sources disagree", conflicts)
     if terms := overview.negotiable:
         rows = ((verdict.id, standing(verdict).label, overview.remedy(verdict)) for verdict in terms)

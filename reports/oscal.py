@@ -110,6 +110,7 @@ class _Writer:
                     recommended_tier=rating.recommended or "none",
                     proven_tier=rating.proven or "none",
                     ceiling_tier=rating.ceiling,
+                    assurance=rating.assurance,
                     coverage=str(rating.coverage),
                     gate=self._result.gate.status if self._result.gate else None,
                 ),

@@ -8,7 +8,14 @@ from typing import NamedTuple
 from clusteraudit.engine.cel import CelError, Expression
 from clusteraudit.engine.pack import VARIANT_PREFIX
 from clusteraudit.engine.policy import Policy, Status
-from clusteraudit.engine.result import CategoryScore, Dossier, EvidenceRequest, FleetSummary, Verdict
+from clusteraudit.engine.result import (
+    Assurance,
+    CategoryScore,
+    Dossier,
+    EvidenceRequest,
+    FleetSummary,
+    Verdict,
+)
 from clusteraudit.engine.tier_model import Tier, TierModel
 from clusteraudit.reports import wording
 from clusteraudit.reports.faults import FaultView
@@ -86,6 +93,8 @@ class Overview:
         proven, ceiling = self.rating.proven, tier_name(self.rating.ceiling)
         if proven is None and self.rating.ceiling is Tier.UNDERPERFORM:
             return "No further evidence could show more than Underperform."
+        if proven is None and self.rating.assurance is Assurance.NONE:
+            return f"No tier is proven without reading a node. More evidence could show up to {ceiling}."
         if proven is None:
             return (
                 "No tier is proven while a critical criterion or the lowest gate is undecided. "
@@ -97,6 +106,10 @@ class Overview:
             "Nothing above Underperform" if proven is Tier.UNDERPERFORM else f"At least {tier_name(proven)}"
         )
         return f"{floor} is proven. More evidence could show up to {ceiling}."
+
+    @property
+    def assurance(self) -> str:
+        return f"Assurance {wording.assurance_text(self.rating)}."
 
     @property
     def gate(self) -> str:
@@ -147,6 +160,10 @@ class Overview:
             for verdict in self.stock + self.custom
             if verdict.contradicted and verdict not in critical
         ]
+        if contradictions := [each for each in self.result.conflicts if each.kept is None]:
+            sides = wording.conflict_text(self.result, contradictions[0])
+            more = f" There are {len(contradictions):,} in all." * (len(contradictions) > 1)
+            alarms.append(Alarm("Contradiction", sides + more, grave=True))
         if outliers := self._outliers():
             names = wording.node_list(outliers, 6)
             alarms.append(Alarm("Outliers", f"These nodes fail criteria that most others meet: {names}."))

@@ -1,6 +1,6 @@
 """The small print of every report: what was audited, when, and against which data."""
 
-from clusteraudit.engine.result import Conflict, Dossier, Provenance, Result
+from clusteraudit.engine.result import Dossier, Provenance, Result
 from clusteraudit.facts.base import Basis
 from clusteraudit.reports import wording
 from clusteraudit.reports.overview import Overview
@@ -35,6 +35,7 @@ def digest(dossier: Dossier, overview: Overview) -> list[tuple[str, str]]:
         ("Provider", result.provider),
         ("Tier", overview.headline),
         ("How sure", overview.certainty),
+        ("Assurance", wording.assurance_text(result.tier)),
         ("Claims", overview.claims_note),
         ("Verdicts", overview.tally),
         ("Gate", overview.gate),
@@ -57,7 +58,7 @@ def follow_up(overview: Overview) -> list[tuple[str, str]]:
     rows = [
         *(("Evidence to fetch", f"{need} ({gain})") for need, gain in overview.requests),
         *(("Negotiate", f"{verdict.id}: {overview.remedy(verdict)}") for verdict in overview.negotiable),
-        *(("Sources disagree", conflict_text(result, conflict)) for conflict in result.conflicts),
+        *(("Sources disagree", wording.conflict_text(result, conflict)) for conflict in result.conflicts),
     ]
     return [(name, wording.line(text)) for name, text in rows]
 
@@ -128,17 +129,3 @@ def reference_dates(dossier: Dossier) -> str:
     for name, day in reference_tables(dossier).items():
         names.setdefault(day, []).append(name)
     return "; ".join(f"{day} ({', '.join(names[day])})" for day in sorted(names))
-
-
-def conflict_sides(result: Result, conflict: Conflict) -> str:
-    titles = {exhibit.item: exhibit.title for exhibit in result.exhibits if exhibit.count == 1}
-    titles["profile"] = "The audit file's profile"
-    return "; ".join(
-        f"{titles.get(item, item)} says {value}" for item, value in sorted(conflict.values.items())
-    )
-
-
-def conflict_text(result: Result, conflict: Conflict) -> str:
-    where = f" on {conflict.node}" if conflict.node else ""
-    outcome = "Neither outweighs the other" if conflict.kept is None else f"Used: {conflict.kept}"
-    return f"{conflict.fact}{where}: {conflict_sides(result, conflict)}. {outcome}."

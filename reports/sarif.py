@@ -57,7 +57,7 @@ def render(dossier: Dossier) -> bytes:
         ],
         "properties": {
             "tier": result.tier.model_dump(
-                mode="json", include={"recommended", "proven", "ceiling", "coverage"}
+                mode="json", include={"recommended", "proven", "ceiling", "coverage", "assurance"}
             ),
             "summary": [f"{name}: {text}" for name, text in lines],
         },

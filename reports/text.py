@@ -115,7 +115,7 @@ def show(dossier: Dossier, color: bool, width: int) -> str:
         for verdict in overview.negotiable
     ]
     screen.section("Negotiate into the contract", terms, None)
-    conflicts = [particulars.conflict_text(result, conflict) for conflict in result.conflicts]
+    conflicts = [wording.conflict_text(result, conflict) for conflict in result.conflicts]
     screen.section("Where sources disagree", conflicts, _MOST_CONFLICTS, lines=4)
     for category in overview.categories:
         screen.heading(category.capitalize())
@@ -158,7 +158,7 @@ def render(dossier: Dossier) -> bytes:
 def _opening(screen: Screen, overview: Overview, brief: bool) -> None:
     result = overview.result
     screen.say(f"{result.provider}: {overview.headline}", bold=True)
-    screen.say(f"{overview.certainty} {overview.claims_note}")
+    screen.say(f"{overview.assurance} {overview.certainty} {overview.claims_note}")
     screen.say(f"ClusterMAX {result.edition} as of {result.as_of}. {overview.tally}.")
     if result.gate:
         screen.gap()

@@ -9,12 +9,27 @@ from typing import Any, get_args
 
 from clusteraudit.engine.judge import expected_and_seen
 from clusteraudit.engine.policy import Importance, Status
-from clusteraudit.engine.result import Citation, NodeTally, Rating, Verdict, Waiver
+from clusteraudit.engine.result import (
+    Assurance,
+    Citation,
+    Conflict,
+    NodeTally,
+    Rating,
+    Result,
+    Verdict,
+    Waiver,
+)
 from clusteraudit.engine.tier_model import Tier
 from clusteraudit.evidence.text import printable
 
 CONFIDENTIAL = "The document is confidential, so it is not quoted."
 WITHHELD = "The details of this verdict were withheld from the bundle."
+_ASSURANCES = {
+    Assurance.COLLECTED: "whoever ran this audit read the nodes in the same run",
+    Assurance.CHALLENGED: "the nodes' evidence was handed over, and carries the auditor's challenge",
+    Assurance.SUPPLIED: "the nodes' evidence was handed over, and rests on the word of whoever sent it",
+    Assurance.NONE: "no node was read",
+}
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})([^0-9]*)", re.DOTALL)
 _DIGITS = re.compile(r"([0-9]{1,9})")
 
@@ -89,6 +104,20 @@ def place(citation: Citation) -> str:
     return ", ".join(filter(None, parts))
 
 
+def conflict_sides(result: Result, conflict: Conflict) -> str:
+    titles = {exhibit.item: exhibit.title for exhibit in result.exhibits if exhibit.count == 1}
+    titles |= {"profile": "The audit file's profile", "fleet": "the fleet"}
+    return "; ".join(
+        f"{titles.get(item, item)} says {value}" for item, value in sorted(conflict.values.items())
+    )
+
+
+def conflict_text(result: Result, conflict: Conflict) -> str:
+    where = f" on {conflict.node}" if conflict.node else ""
+    outcome = "Neither outweighs the other" if conflict.kept is None else f"Used: {conflict.kept}"
+    return f"{conflict.fact}{where}: {conflict_sides(result, conflict)}. {outcome}."
+
+
 def tier_name(tier: Tier | None) -> str:
     return tier.capitalize() if tier else "None"
 
@@ -96,8 +125,13 @@ def tier_name(tier: Tier | None) -> str:
 def three_tiers(rating: Rating) -> str:
     return (
         f"recommended {rating.recommended or 'none'}, proven {rating.proven or 'none'}, "
-        f"at best {rating.ceiling}; {percent(rating.coverage)} coverage"
+        f"at best {rating.ceiling}; {percent(rating.coverage)} coverage; "
+        f"assurance {rating.assurance or 'unknown'}"
     )
+
+
+def assurance_text(rating: Rating) -> str:
+    return f"{rating.assurance}: {_ASSURANCES[rating.assurance]}" if rating.assurance else "unknown"
 
 
 def percent(share: float | None) -> str:

@@ -120,7 +120,7 @@ def _nodes(fleet: FleetView) -> Iterator[Sequence[object]]:
 def _conflicts(overview: Overview) -> Table:
     result = overview.result
     rows = (
-        (each.fact, each.node, particulars.conflict_sides(result, each), each.kept or "neither")
+        (each.fact, each.node, wording.conflict_sides(result, each), each.kept or "neither")
         for each in result.conflicts
     )
     return Table("Conflicts", {"Fact": 40, "Node": 20, "Sources": 90, "Used": 30}, rows)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 
 from pydantic import BaseModel, ConfigDict
 
@@ -14,6 +15,7 @@ from clusteraudit.simulator.spec import NodeSpec
 
 Files = Iterator[tuple[str, bytes]]
 
+CAPTURED_ON = date(2026, 11, 30)
 _LOGIN = "login1"
 _BENCHMARKED_NODES = 4
 _FABRIC_NAMES = {"infiniband": "InfiniBand", "roce": "RoCE", "efa": "EFA"}
@@ -85,7 +87,7 @@ def papers(recipe: Recipe, library: Library) -> Files:
 def _captures(cluster: Cluster, scripts: Scripts) -> Files:
     nodes = cluster.specs
     for node, text in captures(
-        (each for each in nodes if each.name not in cluster.unreachable), scripts.probe
+        (each for each in nodes if each.name not in cluster.unreachable), scripts.probe, CAPTURED_ON
     ):
         yield f"captures/{node.name}.txt", text.encode()
     if "login_is_worker" in cluster.slurm_flaws:
@@ -95,8 +97,8 @@ def _captures(cluster: Cluster, scripts: Scripts) -> Files:
     drained = dict.fromkeys(cluster.unreachable, "Not responding")
     slurm.equip(login, slurm.ClusterSpec(nodes, cluster.slurm_flaws, drained, _LOGIN))
     if "login_is_worker" not in cluster.slurm_flaws:
-        yield f"captures/{_LOGIN}.txt", capture(login, scripts.probe).encode()
-    yield "captures/slurm.txt", capture(login, scripts.slurm).encode()
+        yield f"captures/{_LOGIN}.txt", capture(login, scripts.probe, CAPTURED_ON).encode()
+    yield "captures/slurm.txt", capture(login, scripts.slurm, CAPTURED_ON).encode()
 
 
 def _benchmarks(cluster: Cluster, flaws: frozenset[str], logs: frozenset[str] | None) -> Files:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import UTC, date, datetime, time
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -16,7 +17,6 @@ FAULTS = ("dead_rail", "flapping_rail", "ecc_errors", "hot_gpu", "nvlink_down", 
 
 _PLACEHOLDER = "simulated-node"
 _MARK = re.compile(r"(?<=@@clusteraudit-)\d+-\d+")
-_FIXED_MARK = "4711-1796029200"
 
 
 def _temperature(typical: str, random: Random) -> str:
@@ -39,6 +39,10 @@ def _address(typical: str, random: Random) -> str:
     return f"{random.getrandbits(16):04x}"
 
 
+def _identifier(typical: str, random: Random) -> str:
+    return "-".join(f"{random.getrandbits(4 * len(part)):0{len(part)}x}" for part in typical.split("-"))
+
+
 # Readings vary around the first capture's, so that a fault stays a fault.
 _READINGS: dict[str, Callable[[str, Random], str]] = {
     r"(?<=_temp>)\d+": _temperature,
@@ -48,15 +52,17 @@ _READINGS: dict[str, Callable[[str, Random], str]] = {
     r"(?<=--> uptime\n)\d+": _running_total,
     r"(?<= )\d+(?= \d+ +\d+% /)": _running_total,  # the space in use, as df gives it
     r"(?<=:ffff:0a40:)[0-9a-f]{4}": _address,
+    r"(?<=\nboot )[0-9a-f-]{36}|(?<=\ngpu )[0-9a-f]{16}": _identifier,
 }
 _READING = re.compile("|".join(f"({pattern})" for pattern in _READINGS))
 
 
-def capture(machine: Machine, script: str) -> str:
-    """What a script prints on a machine, without what differs from one run to the next."""
+def capture(machine: Machine, script: str, day: date | None = None) -> str:
+    """What a script prints on a machine on that day, or today, less what differs from run to run."""
     with TemporaryDirectory() as root:
         text = machine.run(script, Path(root).resolve())
-    return _MARK.sub(_FIXED_MARK, text)
+    started = datetime.combine(day or datetime.now(UTC), time(9), UTC)
+    return _MARK.sub(f"4711-{started.timestamp():.0f}", text)
 
 
 class _Mould:
@@ -78,12 +84,14 @@ class _Mould:
         return text.replace(_PLACEHOLDER, node.name)
 
 
-def captures(nodes: Iterable[NodeSpec], probe: str) -> Iterator[tuple[NodeSpec, str]]:
+def captures(
+    nodes: Iterable[NodeSpec], probe: str, day: date | None = None
+) -> Iterator[tuple[NodeSpec, str]]:
     moulds: dict[NodeSpec, _Mould] = {}
     for node in nodes:
         kind = replace(node, name=_PLACEHOLDER)
         if kind not in moulds:
-            moulds[kind] = _Mould(capture(machine_for(kind), probe))
+            moulds[kind] = _Mould(capture(machine_for(kind), probe, day))
         yield node, moulds[kind].cast(node)
 
 

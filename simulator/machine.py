@@ -8,8 +8,8 @@ from shlex import quote
 
 # The only programs of the real machine that a fictional one shares, so that nothing else leaks in.
 _UTILITIES = (
-    "awk basename cat cut date dirname env expr find grep head ls od printf readlink sed sh sleep sort "
-    "tail test timeout tr true uniq wc xargs"
+    "awk basename cat cut date dirname env expr find grep head ls od printf readlink sed sh sha256sum "
+    "sleep sort tail test timeout tr true uniq wc xargs"
 )
 
 

@@ -76,14 +76,23 @@ def _print_table(results: Mapping[str, "Result"]) -> None:
     def rank(name: str) -> int:
         return [None, *Tier].index(results[name].tier.recommended)
 
-    row = "{:22}{:20}{:14}{:>8}{:>8}".format
+    row = "{:22}{:20}{:14}{:10}{:>8}{:>8}".format
     say(f"\nFictional providers, as of {AS_OF}. Tiers are our estimates, not SemiAnalysis ratings.\n")
-    say(row("Provider", "Tier", "Proven", "Coverage", "Failed"))
+    say(row("Provider", "Tier", "Proven", "Assurance", "Coverage", "Failed"))
     for name in sorted(results, key=rank, reverse=True):
         result, rating = results[name], results[name].tier
         tier = f"{'provisional ' * rating.provisional}{tier_name(rating.recommended)}"
         failed = sum(verdict.status is Status.FAIL for verdict in result.verdicts)
-        say(row(result.provider, tier, tier_name(rating.proven), percent(rating.coverage), failed))
+        say(
+            row(
+                result.provider,
+                tier,
+                tier_name(rating.proven),
+                rating.assurance,
+                percent(rating.coverage),
+                failed,
+            )
+        )
 
 
 def _print_next_steps(output: Path) -> None:

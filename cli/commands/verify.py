@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from clusteraudit.cli.exits import Exit
+from clusteraudit.cli.options import TIERS, challenge_option
 from clusteraudit.evidence.release import VERSION
 
 if TYPE_CHECKING:
@@ -27,6 +28,18 @@ _FILE = click.Path(path_type=Path)
 @click.option(
     "--disclosure", "disclosures", multiple=True, type=_FILE, help="Withheld items, handed over since."
 )
+@click.option(
+    "--min-tier",
+    type=click.Choice(TIERS, case_sensitive=False),
+    help="Exit 1 unless this tier is proven under today's stock policies.",
+)
+@click.option("--min-nodes", metavar="N", type=click.IntRange(1), help="Exit 1 if fewer GPU nodes were read.")
+@click.option(
+    "--min-assurance",
+    type=click.Choice(["none", "supplied", "challenged", "collected"], case_sensitive=False),
+    help="Exit 1 if the nodes' evidence is less assured.",
+)
+@challenge_option("Exit 1 unless the audit and all supplied node evidence carry this text.")
 def command(
     bundle: Path,
     key: Path,
@@ -34,13 +47,21 @@ def command(
     max_age: int | None,
     tsa_roots: Path | None,
     disclosures: tuple[Path, ...],
+    min_tier: str | None,
+    min_nodes: int | None,
+    min_assurance: str | None,
+    challenge: str | None,
 ) -> Exit:
     """Check a bundle's signature and digests, and replay it offline.
 
-    Exits 0 if all holds, 4 if anything fails, and 5 if it is authentic but not wholly replayed.
+    Exits 0 if all holds, and 4 if a check fails. An authentic bundle exits 1 if it falls short of your terms,
+    and otherwise 5 if it is not wholly replayed.
     """
     from clusteraudit.cli.terminal import say
+    from clusteraudit.engine.result import Assurance
+    from clusteraudit.engine.tier_model import Tier
     from clusteraudit.evidence.keys import load_public_key
+    from clusteraudit.pipeline.demands import Demands
     from clusteraudit.pipeline.verify import verify_bundle
     from clusteraudit.reports.wording import line
 
@@ -52,11 +73,19 @@ def command(
         tsa_roots=tsa_roots,
         disclosures=disclosures,
     )
+    tier, assurance = (
+        Tier(min_tier) if min_tier else None,
+        Assurance(min_assurance) if min_assurance else None,
+    )
+    short = [("Short", text) for text in Demands(tier, min_nodes, assurance, challenge).shortfalls(checked)]
     outcome = "Verified" if checked.is_whole else "Authentic, but not wholly replayed"
+    outcome = "Authentic, but short of your terms" if short else outcome
     say(f"{outcome}, under policies that are NOT the stock ones." if checked.stock.changes else f"{outcome}.")
-    for heading, text in (*_signature(checked), *_audit(checked), *_replay(checked)):
+    for heading, text in (*short, *_signature(checked), *_audit(checked), *_replay(checked)):
         say(f"  {heading:11}{line(text)}")
     say("A signature shows who sealed the evidence, not that the evidence is true.")
+    if short:
+        return Exit.GATE_FAILED
     return Exit.DONE if checked.is_whole else Exit.NOT_WHOLLY_REPLAYED
 
 
@@ -78,7 +107,7 @@ def _audit(checked: "Verification") -> "Iterator[tuple[str, str]]":
 
     from clusteraudit.pipeline.layout import FLEET
     from clusteraudit.reports.particulars import fleet_size
-    from clusteraudit.reports.wording import three_tiers
+    from clusteraudit.reports.wording import assurance_text, three_tiers
 
     result, settings = checked.result, checked.settings
     yield "Provider", f"{result.provider}, edition {result.edition}, as of {result.as_of}"
@@ -89,6 +118,9 @@ def _audit(checked: "Verification") -> "Iterator[tuple[str, str]]":
     if checked.stock.release != VERSION or checked.differences:
         today = three_tiers(checked.today.tier) if checked.today else "not known, since evidence is withheld,"
         yield "Tier today", f"{today} under the stock policies of {VERSION}"
+    yield "Assurance", assurance_text(result.tier)
+    if settings.challenge:
+        yield "Challenge", settings.challenge
     decided = [verdict for verdict in result.verdicts if verdict.status in ("pass", "fail") and verdict.basis]
     bases = Counter(f"{verdict.basis} ({verdict.origin})" for verdict in decided)
     yield "Decided", ", ".join(f"{count} {basis}" for basis, count in bases.most_common()) or "nothing"

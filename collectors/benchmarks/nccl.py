@@ -45,6 +45,7 @@ class Run(BaseModel):
     model: str | None
     ranks: int | None
     hosts: int | None
+    host_names: list[str]
     gpus_per_node: int | None
     validity: Validity
     failure: str | None
@@ -192,6 +193,7 @@ def _finish(draft: _Draft) -> Run:
         model=models.pop() if len(models) == 1 else None,
         ranks=ranks,
         hosts=len(per_host) or None,
+        host_names=sorted({device["host"] for device in devices if device["host"]}),
         gpus_per_node=gpus_per_node,
         validity=_validity(draft, rows, failure, len(per_host), network),
         failure=failure,

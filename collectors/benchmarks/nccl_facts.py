@@ -30,7 +30,7 @@ _RERUN_SMALL = "Run alltoall_perf at 64 KiB on the 32 GPUs of four nodes"
 def state_nccl(log: NcclLog, cluster: Subject, record: str, *, launched: bool = False) -> None:
     """launched: we started the runs ourselves, so every variable in them is ours or the provider's."""
     for run in log.runs:
-        subject = cluster.citing(Cite(record=record, lines=run.lines))
+        subject = _of_run(cluster, run).citing(Cite(record=record, lines=run.lines))
         _state_run(run, subject)
         _state_small_alltoall(run, subject)
         if run.network and (run.hosts or 0) > 1:
@@ -47,9 +47,13 @@ def state_sharp(log: NcclLog, cluster: Subject) -> None:
             continue
         is_asked = run.network.variables.get("NCCL_COLLNET_ENABLE") == "1"
         if run.network.sharp_used or (is_asked and run.network.sharp_plugin):
-            cluster.state("measurements.sharp_used", [run.network.sharp_used], Basis.MEASURED)
+            _of_run(cluster, run).state("measurements.sharp_used", [run.network.sharp_used], Basis.MEASURED)
         elif is_asked:
             _explain(cluster, "sharp_used[]", "the run did not load NCCL's SHARP plugin", _RERUN_SHARP)
+
+
+def _of_run(cluster: Subject, run: Run) -> Subject:
+    return cluster.taken(hosts=run.host_names, gpu_family=gpu_family(run.model or ""))
 
 
 def _explain(subject: Subject, path: str, detail: str, need: str) -> None:

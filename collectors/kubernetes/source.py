@@ -30,7 +30,7 @@ _CALL_SECONDS_PER_POD = 2  # creating it, reading its log and deleting it
 
 
 class KubernetesSource(Source):
-    provides = ("kubernetes", "topology.scheduler", "health.detectors")
+    provides = ("kubernetes", "topology.scheduler", "health.detectors", "fleet")
 
     type: Literal["kubernetes"] = "kubernetes"
     context: str | None = Field(None, description="The kubeconfig's context; else the current one")

@@ -43,6 +43,12 @@ class Capture:
     whole: bool  # the probe ran to its end
     hostname: str | None = None  # what the machine calls itself
 
+    @property
+    def challenge(self) -> str | None:
+        """The auditor's text, which the probe prints before its first section."""
+        head = self.text.partition(f"{self.mark} begin ")[0]
+        return head.partition(f"\n{self.mark} challenge ")[2].partition("\n")[0].strip() or None
+
     @cached_property
     def outputs(self) -> dict[str, Output]:
         return {output.name: output for output in _outputs(self.text, self.mark)}

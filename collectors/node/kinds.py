@@ -3,6 +3,7 @@
 from clusteraudit.collectors.extract import describe_parse_failure
 from clusteraudit.collectors.kind import Kind
 from clusteraudit.collectors.node.capture import RECORD, Output, parse_capture
+from clusteraudit.collectors.node.identity import identify
 from clusteraudit.collectors.node.repeats import often_alike
 from clusteraudit.collectors.node.section import Reader, readers
 from clusteraudit.evidence.errors import InputError
@@ -20,6 +21,7 @@ def extract_capture(exhibit: Exhibit, sheet: Sheet) -> None:
     except InputError as error:
         sheet.node.gap("", record.failure or Reason.UNPARSABLE, record.error or str(error))
         return
+    identify(capture, exhibit, sheet)
     node = sheet.node.citing()
     for reader in readers():
         _read(node, reader, tuple([capture[section.name] for section in reader.required + reader.optional]))

@@ -9,6 +9,22 @@ from clusteraudit.collectors.node.section import Section, sections
 FORMAT = 1
 MARK = "@@clusteraudit"
 
+IDENTITY = Section(
+    "identity",
+    "Which machine this is, so that it counts once. GPU ids leave the node only as hashes.",
+    r"""
+    { read -r boot <proc/sys/kernel/random/boot_id; } 2>/dev/null && echo "boot $boot"
+    [ -z "${SLURMD_NODENAME:-}" ] || echo "slurmd $SLURMD_NODENAME"
+    have sha256sum || exit 0
+    {
+        sed -n 's/^GPU UUID:[[:space:]]*//p' proc/driver/nvidia/gpus/*/information
+        cat sys/class/drm/card*/device/unique_id
+    } 2>/dev/null | grep -v -e '?' -e '^[0fx]*$' | while read -r id; do
+        printf 'gpu %.16s\n' "$(printf %s "$id" | sha256sum)"
+    done
+    """,
+)
+
 _INSTRUCTIONS = """\
 # clusteraudit node probe. It only reads: it installs nothing, writes no file and loads no GPU.
 # Run it on each node and keep the output in a file named after the node:
@@ -77,15 +93,19 @@ main
 """
 
 
-def script(sudo: bool = False, only: Sequence[Section] | None = None) -> str:
-    return framed_script(_INSTRUCTIONS, _USE_SUDO if sudo else "", sections() if only is None else only)
+def script(sudo: bool = False, only: Sequence[Section] | None = None, challenge: str | None = None) -> str:
+    questions = [IDENTITY, *sections()] if only is None else only
+    return framed_script(_INSTRUCTIONS, _USE_SUDO if sudo else "", questions, challenge)
 
 
-def framed_script(instructions: str, setup: str, questions: Sequence[Section]) -> str:
+def framed_script(
+    instructions: str, setup: str, questions: Sequence[Section], challenge: str | None = None
+) -> str:
     """A script that runs `setup` and then each section, and whose output `parse_capture` reads."""
     calls = [
         f"# {section.purpose}\nsection {section.name} {section.seconds} {section.max_bytes} "
         f"{quote(dedent(section.script).strip())}\n"
         for section in questions
     ]
-    return "\n".join(["#!/bin/sh", instructions + _PREAMBLE + setup + _HEADER, *calls, _FOOTER])
+    header = _HEADER + (f"printf '%s challenge %s\\n' \"$mark\" {quote(challenge)}\n" if challenge else "")
+    return "\n".join(["#!/bin/sh", instructions + _PREAMBLE + setup + header, *calls, _FOOTER])

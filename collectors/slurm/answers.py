@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from clusteraudit.collectors.node.capture import RECORD, Capture, Output, parse_capture
+from clusteraudit.collectors.node.identity import identify
 from clusteraudit.collectors.slurm import queries
 from clusteraudit.collectors.slurm.access import state_login_route, state_worker_ssh
 from clusteraudit.collectors.slurm.config import SlurmConfig, parse_config, parse_partitions
@@ -33,6 +34,7 @@ _FROM_CONFIG = ("accounting", "preempt_type", "max_job_count", "health_check", "
 
 def extract_answers(exhibit: Exhibit, sheet: Sheet) -> None:
     capture = parse_capture(exhibit.record(RECORD).text)
+    identify(capture, exhibit, sheet)
     cluster = sheet.cluster
     if absence := why_no_slurm(capture):
         cluster.gap("slurm", Reason.TOOL_MISSING, absence)

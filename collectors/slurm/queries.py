@@ -146,10 +146,10 @@ QUERIES = (
 )
 
 
-def query_script(job_options: Sequence[str] = ()) -> str:
+def query_script(job_options: Sequence[str] = (), challenge: str | None = None) -> str:
     """The options, such as an account, go to `sbatch --test-only`, and must hold no white space."""
     setup = f"{ENVIRONMENT_SETUP}export JOB_OPTIONS={quote(' '.join(job_options))}\n"
-    return framed_script(_INSTRUCTIONS, setup, QUERIES)
+    return framed_script(_INSTRUCTIONS, setup, QUERIES, challenge)
 
 
 def is_slurm_capture(text: str) -> bool:

@@ -36,7 +36,7 @@ Name = Annotated[str, AfterValidator(_check_name)]
 
 
 class SlurmSource(SshSettings, Source):
-    provides = ("slurm", "topology.scheduler", "login")
+    provides = ("slurm", "topology.scheduler", "login", "fleet")
 
     type: Literal["slurm"] = "slurm"
     login: str | None = Field(None, description="The login node, as host or user@host; else this machine")

@@ -35,7 +35,7 @@ def _provider(contender: Contender, summary: Summary) -> dict[str, object]:
         "edition": result.edition,
         "as_of": result.as_of.isoformat(),
         "tier": result.tier.model_dump(
-            include={"recommended", "proven", "ceiling", "coverage", "categories"}
+            include={"recommended", "proven", "ceiling", "assurance", "coverage", "categories"}
         ),
         "score": {"proven": contender.score, "ceiling": contender.ceiling},
         "contradicted": [verdict.id for verdict in result.verdicts if verdict.contradicted],

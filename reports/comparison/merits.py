@@ -25,6 +25,7 @@ def glance(comparison: Comparison) -> Grid:
     everyone = comparison.contenders
     rows = [
         Row("Estimated tier", [_tier(each) for each in everyone], key=True),
+        Row("Assurance", [Cell(each.audit.dossier.result.tier.assurance or "unknown") for each in everyone]),
         Row("Coverage", [Cell(percent(each.audit.dossier.result.tier.coverage)) for each in everyone]),
         Row("Deal-breakers", [_deal_breakers(each) for each in everyone]),
         *[Row("Your must-haves", [_tally(each.must_haves) for each in everyone])]

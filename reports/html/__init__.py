@@ -3,7 +3,7 @@
 from functools import partial
 
 from clusteraudit.engine.result import Dossier
-from clusteraudit.reports import faults, particulars
+from clusteraudit.reports import faults, particulars, wording
 from clusteraudit.reports.fleet import FleetView, trait_label
 from clusteraudit.reports.html import bandwidth, node_map
 from clusteraudit.reports.html.excerpts import passages
@@ -38,5 +38,5 @@ def render(dossier: Dossier) -> bytes:
         plot=bandwidth,
         scope=particulars.scope(result),
         particulars=particulars.particulars(dossier),
-        conflict_sides=partial(particulars.conflict_sides, result),
+        conflict_sides=partial(wording.conflict_sides, result),
     )

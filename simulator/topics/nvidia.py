@@ -70,6 +70,7 @@ def _driver(machine: Machine, spec: NodeSpec, model: GpuModel, version: str) -> 
     for index in gpus_on_bus(spec):
         address = slot(spec, index).address
         information = f"Model: \t\t {model.name}\nBus Location: \t {address}\nDevice Minor: \t {index}\n"
+        information += f"GPU UUID: \t GPU-{UUID(int=spec.random(f'uuid {index}').getrandbits(128))}\n"
         machine.files[f"proc/driver/nvidia/gpus/{address}/information"] = information
     load_module(machine, "nvidia", version)
     if "no_gpudirect" not in spec.flaws:
