@@ -2,9 +2,11 @@ fault: gpu-missing
 title: A GPU is missing from the node
 severity: fatal
 when: |
-  // The inventory lists more, and not because it counts parts of GPUs.
+  // The inventory lists more, and not because it counts parts or shares of GPUs.
   has(node.listing) && has(node.listing.gpus) && node.gpu.count < node.listing.gpus
-    && !node.gpu.devices.exists(gpu, has(gpu.mig_enabled) && gpu.mig_enabled || has(gpu.partitions) && gpu.partitions > 1)
+    && (node.listing.gpus <= 8 || node.gpu.count == 0 || node.listing.gpus % node.gpu.count != 0)
+    && !node.gpu.devices.exists(gpu,
+      has(gpu.mig_enabled) && gpu.mig_enabled || has(gpu.partitions) && gpu.partitions > 1)
   // Smaller nodes and guests have a half or a quarter of the usual number, not 7 of 8.
   || node.gpu.count < usual.gpu.count && node.gpu.count > 0 && usual.gpu.count % node.gpu.count != 0
   || has(node.gpu.interconnect) && (
@@ -39,8 +41,13 @@ tests:
   - {name: fewer than like nodes, expect: fault, set: {node.gpu.count: 7}, parts: [GPU board]}
   - {name: a smaller node, expect: healthy, set: {node.gpu.count: 4}}
   - {name: fewer than listed, expect: fault, set: {node.gpu.count: 4, node.listing.gpus: 8}}
-  - {name: MIG instances are listed, expect: healthy, set: {node.listing.gpus: 56, node.gpu.devices: [{mig_enabled: true}]}}
-  - {name: AMD's partitions are listed, expect: healthy, set: {node.listing.gpus: 64, node.gpu.devices: [{partitions: 8}]}}
+  - {name: each is shared ten ways, expect: healthy, set: {node.listing.gpus: 80}}
+  - name: MIG instances are listed
+    expect: healthy
+    set: {node.listing.gpus: 14, node.gpu.devices: [{mig_enabled: true}]}
+  - name: AMD's partitions are listed
+    expect: healthy
+    set: {node.gpu.count: 1, node.listing.gpus: 8, node.gpu.devices: [{partitions: 8}]}
   - {name: half an NVSwitch board, expect: fault, set: {node.gpu.count: 4, node.gpu.interconnect.nvswitch: true}}
   - name: a guest with half of one
     expect: healthy

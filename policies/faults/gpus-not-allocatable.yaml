@@ -23,7 +23,9 @@ tests:
     set: {node.kubernetes.allocatable_gpus: 7}
     drop: [node.gpu.count]
     parts: [Kubernetes GPU resource]
-  - {name: the plugin never saw one, expect: fault, set: {node.kubernetes.allocatable_gpus: 7, node.kubernetes.physical_gpus: 7}}
+  - name: the plugin never saw one
+    expect: fault
+    set: {node.kubernetes.allocatable_gpus: 7, node.kubernetes.physical_gpus: 7}
   - {name: MIG, expect: healthy, set: {node.kubernetes.allocatable_gpus: 0, node.kubernetes.allocatable_slices: 56}}
   - {name: the node was not read, expect: unchecked, drop: [node.gpu.count]}
   - {name: no Kubernetes, expect: not_applicable, drop: [node.kubernetes]}

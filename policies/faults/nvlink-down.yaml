@@ -21,8 +21,8 @@ when: |
   )
   // MIG turns off a GPU's links, and with them its peers' ends where no switch lies between.
   // A saved link status may be all the evidence that there is.
-  && !((has(node.gpu.devices) || has(node.gpu.count) && part.active == 0) && node.gpu.devices.exists(gpu, gpu.mig_enabled
-    && (gpu.index == part.gpu || gpu.fabric_state == 'none' && !node.gpu.interconnect.nvswitch)))
+  && !((has(node.gpu.devices) || has(node.gpu.count) && part.active == 0) && node.gpu.devices.exists(gpu,
+    gpu.mig_enabled && (gpu.index == part.gpu || gpu.fabric_state == 'none' && !node.gpu.interconnect.nvswitch)))
 part: GPU {{ part.gpu }}
 detail: >-
   {{ part.active == 0 ? 'All its NVLinks are down' : 'It has ' + string(part.active) + ' NVLinks up and ' +

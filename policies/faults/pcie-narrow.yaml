@@ -35,6 +35,8 @@ tests:
         - {index: 0, model: L40S, pcie_width: 16, pcie_max_width: 16, mig_capable: false, unsupported: []}
         - {index: 1, model: L40S, pcie_width: 8, pcie_max_width: 16, mig_capable: false, unsupported: []}
     parts: [GPU 1]
-  - {name: a Grace superchip, expect: healthy, set: {"node.gpu.devices[0].pcie_width": 1, "node.gpu.devices[0].c2c": true}}
+  - name: a Grace superchip
+    expect: healthy
+    set: {"node.gpu.devices[0].pcie_width": 1, "node.gpu.devices[0].c2c": true}
   - {name: a virtual GPU, expect: healthy, set: {node.gpu.devices: [{unsupported: [pcie_width]}]}}
   - {name: the reading failed, expect: unchecked, drop: ["node.gpu.devices[0].pcie_width"]}

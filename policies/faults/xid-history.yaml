@@ -11,8 +11,10 @@ when: |
         has(part.action) && part.action in ['reset', 'reboot']
           && has(gpu.recovery_action) && gpu.recovery_action == 'none'
         || has(part.xid) && part.xid in reference.xids.counted
-          && has(gpu.remapped_rows) && gpu.remapped_rows > 0
-          && !gpu.row_remap_pending && gpu.uncorrectable_errors == 0)))
+          && has(gpu.uncorrectable_errors) && gpu.uncorrectable_errors == 0
+          && !(has(gpu.row_remap_pending) && gpu.row_remap_pending)
+          && (has(gpu.remapped_rows) && gpu.remapped_rows > 0
+            || has(gpu.lifetime_dram_uncorrectable_errors) && gpu.lifetime_dram_uncorrectable_errors > 0))))
 part: 'GPU {{ part.pci }}{{ has(part.xid) ? ", Xid " + string(part.xid) : "" }}'
 detail: >-
   The kernel log has an error that {{ has(part.xid) && part.xid in reference.xids.contained ? 'the GPU contained' :
@@ -26,6 +28,8 @@ optional:
   - node.gpu.devices
   - node.gpu.devices[].recovery_action
   - node.gpu.devices[].remapped_rows
+  - node.gpu.devices[].uncorrectable_errors
+  - node.gpu.devices[].lifetime_dram_uncorrectable_errors
 example:
   node.gpu.vendor: nvidia
   node.gpu.errors: [{xid: 48, pci: "0000:9b:00", off_bus: false, reset_since: false}]
@@ -34,7 +38,9 @@ example:
 tests:
   - {name: an error that still stands is another kind, expect: healthy}
   - {name: a contained error, expect: fault, set: {"node.gpu.errors[0].xid": 94}, parts: ["GPU 0000:9b:00, Xid 94"]}
-  - {name: the application's, expect: healthy, set: {"node.gpu.errors[0].xid": 13, "node.gpu.errors[0].reset_since": true}}
+  - name: the application's
+    expect: healthy
+    set: {"node.gpu.errors[0].xid": 13, "node.gpu.errors[0].reset_since": true}
   - {name: the driver was loaded again, expect: fault, set: {"node.gpu.errors[0].reset_since": true}}
   - {name: the reset that it asked for was done, expect: fault, set: {"node.gpu.errors[0].action": reset}}
   - {name: the row has been replaced, expect: fault, set: {"node.gpu.devices[0].remapped_rows": 1}}

@@ -70,7 +70,7 @@ JOURNAL = Section(
 
 _COUNT = re.compile(r" \[(\d{1,12}) lines\]$")
 _XID = re.compile(r"\b(S?)Xid \((?:PCI:)?([0-9A-Fa-f:.]+)[^)\n]*\): (\d{1,9})\b,? *(.*)")
-_SEVERITY = re.compile(r"\b(?:(Fatal|^Severity 1)|Non-?fatal|^Severity 0)\b")
+_SEVERITY = re.compile(r"^(Fatal|Severity 1)\b|^(?:Non-fatal|Severity 0)\b|\b(?:(Fatal)|Nonfatal) +XC")
 _ACTION = re.compile(r"action changed from \w+ \(([^)]*)\) to \w+ \(([^)]*)")
 _OFF_BUS = re.compile(r"(?:NVRM: (?:The NVIDIA )?GPU (?:at )?|amdgpu )([0-9A-Fa-f:.]{7,16}\d).*")
 _OFF_BUS_WORDS = re.compile("fallen off the bus|device lost from bus")
@@ -136,7 +136,7 @@ def _xid(found: re.Match[str], lines: int) -> GpuError:
     is_switch, address, xid, message = found.groups()
     severity = _SEVERITY.search(message)
     error = GpuError(xid=int(xid), pci=pci_address(address), message=message[:200], lines=lines)
-    error.fatal = bool(severity[1]) if severity else None
+    error.fatal = any(severity.groups()) if severity else None
     if not is_switch:
         error.pci = error.pci and error.pci[:-2]
         error.off_bus = error.xid == _OFF_BUS_XID

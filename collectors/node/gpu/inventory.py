@@ -97,7 +97,7 @@ AMD_SMI = Section(
     exit 0
     """,
     seconds=60,
-    max_bytes=524_288,  # partitioned GPUs are listed 64 times
+    max_bytes=1_048_576,  # partitioned GPUs are listed 64 times
 )
 
 

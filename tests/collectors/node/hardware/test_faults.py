@@ -1,6 +1,7 @@
 """From the tools' output to the faults that an audit names."""
 
 import json
+import shutil
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -10,14 +11,15 @@ import pytest
 from clusteraudit.collectors.extract import extract
 from clusteraudit.collectors.node.gpu.errors import XID as XID_SECTION
 from clusteraudit.collectors.node.probe import script
+from clusteraudit.collectors.node.section import sections
 from clusteraudit.engine.pack import Packs, stock_pack
-from clusteraudit.simulator.fleet import captures
+from clusteraudit.simulator.fleet import capture, captures
 from clusteraudit.simulator.machine import Reply
 from clusteraudit.simulator.spec import NodeSpec
 from tests.audits import audit_of, file_exhibit, status
 from tests.collectors.node.hardware.support import remove, replying
-from tests.collectors.node.harness import capture_of, machine_with, probe_exhibit, sections_of
-from tests.support import shared
+from tests.collectors.node.harness import capture_of, machine_with, probe_exhibit
+from tests.support import invoke, shared
 
 # The kinds of fault that each flaw must raise, and no others.
 EITHER_VENDOR = {
@@ -84,7 +86,8 @@ UNUSUAL = [
     NodeSpec(gpu="L40S", gpus=4, fabric="none", virtual_machine=True),
     NodeSpec(gpu="RTX 4090", gpus=6, fabric="none"),
 ]
-SECTIONS = sections_of("gpu", "fabric")
+READ = "pci gpu-driver nvidia-smi amd-smi vantage nvlink nvlink-services xid xid-journal rdma"
+SECTIONS = [section for section in sections() if section.name in READ.split()]
 
 
 @cache
@@ -292,3 +295,27 @@ def test_the_schedulers_listings():
 def test_the_nvlink_criterion_agrees_with_the_faults(flaw, verdict):
     result = audit_of(probe_exhibit(capture_of(machine_with(flaw))))
     assert status(result, "reliability.nvlink-monitoring") == verdict
+
+
+@pytest.mark.skipif(not shutil.which("busybox"), reason="busybox is not installed")
+@pytest.mark.parametrize("gpu", ["H100", "MI300X"])
+def test_another_awk_prints_the_same(gpu):
+    machine = machine_with("off_bus_log", "reset_after_xid", "sxid", "overheating", gpu=gpu)
+    filters = script(only=[section for section in SECTIONS if section.name != "vantage"])
+    usual = capture(machine, filters)
+    machine.scripts["usr/bin/awk"] = f'exec {shutil.which("busybox")} awk "$@"'
+    assert capture(machine, filters) == usual
+    assert '"clk"' not in usual
+
+
+def test_a_rented_machine_is_checked_where_it_stands(tmp_path, monkeypatch):
+    machine = machine_with(
+        "pcie_narrow", "no_slurmd", gpu="H100", gpus=1, fabric="none", virtual_machine=True
+    )
+    for name, value in machine.build(tmp_path / "root").items():
+        monkeypatch.setenv(name, value)
+    invoke("run", "--local", "-o", tmp_path / "out")
+    result = json.loads((tmp_path / "out/result.json").read_text())
+    assert [(fault["kind"], fault["part"]) for fault in result["faults"]] == [("pcie-narrow", "GPU 0")]
+    checks = result["hardware"]["checks"]
+    assert [check["kind"] for check in checks if check["unchecked"] and check["severity"] != "watch"] == []
