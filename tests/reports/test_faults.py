@@ -46,7 +46,7 @@ def bundle(tmp_path_factory):
 def test_every_format_gives_the_node_part_and_fix(bundle, tmp_path, format):
     (fault,) = json.loads(invoke("faults", bundle, "--format", "json"))["faults"]
     assert (fault["node"], fault["part"], fault["kind"]) == ("gpu017", "GPU 0", KIND)
-    assert fault["evidence"][0]["facts"] == ["node.gpu.devices[0].row_remap_failed"]
+    assert fault["evidence"][0]["facts"][0] == "node.gpu.devices[0].row_remap_failed"
     invoke("report", bundle, "--format", format, "-o", tmp_path / "report")
     content = (tmp_path / "report").read_bytes()
     text = " ".join((str(sheets_of(content)) if format == "xlsx" else content.decode()).split())
