@@ -76,6 +76,12 @@ _OFF_BUS = re.compile(r"(?:NVRM: (?:The NVIDIA )?GPU (?:at )?|amdgpu )([0-9A-Fa-
 _OFF_BUS_WORDS = re.compile("fallen off the bus|device lost from bus")
 _OFF_BUS_XID = 79
 _FABRIC_MANAGER = re.compile(r"NVSwitch (non-fatal|fatal) error (\d{1,9}) .*pci bus id (\S+)")
+_LOADED = "NVRM: loading NVIDIA"
+_TELLING = re.compile(
+    "|".join(
+        [_XID.pattern, _FABRIC_MANAGER.pattern, _OFF_BUS_WORDS.pattern, "NVRM: The NVIDIA GPU ", _LOADED]
+    )
+)
 _LOG_LINE = re.compile(
     r"^(?:<\d+>)?[ \t]*\[ *\d+\.\d+\]|^[ \t]*\[\w{3} [\w :]+\]|^[ \t]*\w+ *: ?\w+ *: "
     r"|^[ \t]*\d{4}-\d\d-\d\dT| kernel: |NVRM: |Linux version ",
@@ -101,7 +107,7 @@ def parse_log(text: str) -> ErrorLog:
 
 def lines_without_errors(text: str) -> list[int]:
     lines = enumerate(text.split("\n"))
-    return [at for at, line in lines if line and not (_XID.search(line) or _FABRIC_MANAGER.search(line))]
+    return [at for at, line in lines if line and not _TELLING.search(line)]
 
 
 def _errors_in(text: str) -> ErrorLog:
@@ -122,7 +128,7 @@ def _errors_in(text: str) -> ErrorLog:
             error = GpuError(xid=int(found[2]), pci=pci_address(found[3]), fatal=found[1] == "fatal", lines=1)
             error.message = line[found.start() :][:200]
             _add(switches, error)
-        elif "NVRM: loading NVIDIA" in line:
+        elif _LOADED in line:
             for error in (*gpus.values(), *switches.values()):
                 error.reset_since = True
     return ErrorLog(

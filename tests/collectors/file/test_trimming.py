@@ -34,6 +34,9 @@ def test_a_journal_keeps_its_errors_alone(tmp_path):
     other = f"[ 12.5] audit: ops typed {PRIVATE}\n"
     assert stored(tmp_path, "dmesg", other * 2 + xid + other) == f"\n\n{xid}\n"
     assert stored(tmp_path, "dmesg", other * 3) == "[ 12.5] ... ... ... ...\n\n\n"
+    gone = "[ 95.2] NVRM: The NVIDIA GPU 0000:9b:00.0\nNVRM: fallen off the bus and is not responding\n"
+    loaded = "[ 99.0] NVRM: loading NVIDIA UNIX Open Kernel Module\n"
+    assert stored(tmp_path, "dmesg", other + gone + other + loaded) == f"\n{gone}\n{loaded}"
 
 
 @pytest.mark.parametrize(("kind", "name"), [("nccl-tests", "all_reduce.log"), ("trials", "trials.log")])
