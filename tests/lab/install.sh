@@ -4,9 +4,10 @@ set -eu
 lab=${CLUSTERAUDIT_LAB:-$(cd "$(dirname "$0")/../.." && pwd)/.lab}
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
-debian="busybox chromium chromium-driver etcd-server fio gcc ibsim-utils infiniband-diags iproute2 jq libc6-dev
-libslurm-dev munge opensm openssh-client openssh-server openssl pciutils prometheus prometheus-alertmanager
-shellcheck slurm-client slurm-wlm-basic-plugins slurm-wlm-plugins slurmctld slurmd"
+slurm="slurm-client slurm-wlm-basic-plugins slurm-wlm-mysql-plugin slurmctld slurmd slurmdbd"
+debian="busybox chromium chromium-driver debian-archive-keyring etcd-server fio gcc ibsim-utils infiniband-diags
+iproute2 jq libc6-dev libslurm-dev mariadb-server-core munge opensm openssh-client openssh-server openssl
+pciutils prometheus prometheus-alertmanager shellcheck slurm-wlm-plugins $slurm"
 conda="actionlint cosign kubernetes-client kubernetes-server opa"
 
 missing=
@@ -33,4 +34,30 @@ if [ ! -x "$lab/bin/kube-apiserver" ]; then
     fi
     # shellcheck disable=SC2086
     micromamba create -q -y -p "$lab" -c conda-forge $conda
+fi
+
+# A second, newer Slurm: Debian 13's packages are unpacked with their own C library, and nothing is installed.
+newer=$lab/slurm-24.11
+if [ ! -d "$newer" ]; then
+    work=$(mktemp -d "$lab/unpacking.XXXXXX")
+    mkdir -p "$work/lists/partial" "$work/archives/partial" "$work/root"
+    : >"$work/status"
+    # shellcheck disable=SC2016
+    mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1)}
+    if [ -z "$mirror" ]; then
+        echo "apt knows no Debian mirror to take Slurm 24.11 from: run apt-get update, or set DEBIAN_MIRROR" >&2
+        exit 1
+    fi
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >"$work/sources.list"
+    trixie() {
+        apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::Cache=$work" \
+            -o "Dir::State::Lists=$work/lists" -o "Dir::State::Status=$work/status" \
+            -o "APT::Sandbox::User=$(id -un)" "$@"
+    }
+    trixie update
+    # shellcheck disable=SC2086
+    trixie install -y --download-only --no-install-recommends $slurm
+    for package in "$work"/archives/*.deb; do dpkg-deb -x "$package" "$work/root"; done
+    mv "$work/root" "$newer"
+    rm -rf "$work"
 fi
