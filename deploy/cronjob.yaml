@@ -1,4 +1,4 @@
-# A nightly self-assessment. Apply rbac.yaml and rbac-pods.yaml first, and set `image` to your build.
+# A nightly self-assessment. Apply rbac.yaml, rbac-pods.yaml and priority.yaml first, and set `image` to your build.
 # Results are readable by their owner alone, so fetch them from a pod that also runs as user 65534.
 ---
 apiVersion: v1
@@ -30,6 +30,7 @@ spec:
       template:
         spec:
           serviceAccountName: clusteraudit
+          priorityClassName: clusteraudit
           restartPolicy: Never
           securityContext:
             runAsNonRoot: true

@@ -11,6 +11,7 @@ from typing import Self
 from urllib.parse import urlencode
 
 from clusteraudit.collectors.kubernetes.client import Call, Kubectl, Object, as_json
+from clusteraudit.collectors.kubernetes.priority import Priorities, on_node
 from clusteraudit.collectors.source import SourceError
 from clusteraudit.evidence.exhibit import Reason, Record
 from clusteraudit.evidence.files import MIB
@@ -49,9 +50,7 @@ def pod(image: str, command: Sequence[str], node: str | None = None, **container
         "containers": [{"name": CONTAINER, **main, **container}],
     }
     if node:
-        term = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node]}]}
-        required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}}
-        spec["affinity"] = {"nodeAffinity": required}
+        spec["affinity"] = on_node(node)
     return {"apiVersion": "v1", "kind": "Pod", "metadata": {}, "spec": spec}
 
 
@@ -67,7 +66,8 @@ class Launcher:
     """`with Launcher(kubectl, namespace, lifetime_s) as launcher`. Raises SourceError if it may not start.
 
     Leaving the block deletes everything that was created. All of it also belongs to an empty Job that
-    expires after `lifetime_s`, so the cluster removes it even if this process is killed.
+    expires after `lifetime_s`, so the cluster removes it even if this process is killed. No pod is created
+    that could preempt another.
     """
 
     def __init__(self, kubectl: Kubectl, namespace: str, lifetime_s: int) -> None:
@@ -77,6 +77,7 @@ class Launcher:
         self._lifetime_s = lifetime_s
         self._pods = self.path("v1", "pods")
         self._jobs = self.path("batch/v1", "jobs")
+        self._priorities = Priorities(kubectl, self._pods)
         self._owners: list[Object] = []
         self._others: list[str] = []
         self._count = 0
@@ -108,7 +109,7 @@ class Launcher:
         return f"/{root}/{api_version}/namespaces/{self.namespace}/{plural}"
 
     def create(self, plural: str, manifest: Object) -> Object:
-        """Create any namespaced object, such as a Service or an MPIJob. Raises SourceError."""
+        """Create a namespaced object, such as a pod, a Job or a Service. Raises SourceError."""
         manifest, path = self._owned(manifest), self.path(manifest["apiVersion"], plural)
         # Noted first, since Ctrl-C may come after the server has acted.
         self._others.append(f"{path}/{manifest['metadata']['name']}")
@@ -192,6 +193,11 @@ class Launcher:
         metadata.setdefault("name", f"{self.name}-{self._count}")
         metadata.setdefault("labels", {})[RUN_LABEL] = self.name
         metadata["ownerReferences"] = self._owners
+        if manifest["kind"] == "Pod":
+            manifest["spec"] = self._priorities.harmless(manifest["spec"])
+        elif manifest["kind"] == "Job" and manifest["spec"].get("parallelism") != 0:
+            template = manifest["spec"]["template"]
+            template["spec"] = self._priorities.harmless(template["spec"])
         return manifest
 
     def _start(

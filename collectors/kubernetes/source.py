@@ -85,6 +85,8 @@ class KubernetesSource(Source):
         if self.probe or active:
             purpose = "Own what follows, so that the cluster removes it even if we are killed"
             steps.append(Step("create a Job that runs no pod", purpose, "create and delete jobs"))
+            purpose = "Find a priority class with which our pods cannot preempt; stores nothing"
+            steps.append(Step(f"{create}?dryRun=All", purpose, "create pods"))
         if self.probe:
             kind = "a privileged" if self.privileged else "an unprivileged"
             steps.append(Step(create, f"Probe each GPU node from {kind} pod of {self.image}", rights))

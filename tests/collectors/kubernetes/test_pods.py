@@ -5,13 +5,16 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
+import yaml
 
 from clusteraudit.collectors.kubernetes import trials
 from clusteraudit.collectors.kubernetes.pods import pod, shell
 from clusteraudit.collectors.kubernetes.source import KubernetesSource
 from clusteraudit.collectors.node.probe import script
+from clusteraudit.collectors.source import SourceError
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.simulator import kubernetes as simulated
 from tests.audits import assessment_of
@@ -141,6 +144,95 @@ def test_the_trials_measure_a_gpu_pod_and_a_policy(nodes, settings, cluster):
         "nvidia.com/gpu",
         "rdma/ib",
     }
+
+
+def priority_class(name, value, **more):
+    head = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": name}}
+    return head | {"value": value, **more}
+
+
+URGENT = priority_class("urgent", 1000, globalDefault=True)
+SPARE = priority_class("spare", -10)
+SHIPPED = yaml.safe_load((ROOT / "deploy/priority.yaml").read_text())
+
+
+@contextmanager
+def crowded(cluster, nodes, classes):
+    """A neighbour's pod fills gpu1. It has the class `spare`, or is older than every class."""
+    nodes.behave = lambda pod: (RUNNING, "") if pod["metadata"]["name"] == "work" else (ended(), capture_of())
+    room = cluster.request("GET", "/api/v1/nodes/gpu1")["status"]["allocatable"]
+    limits = {name: room[name] for name in ("cpu", "nvidia.com/gpu")}
+    work = pod("image", ["true"], "gpu1", resources={"limits": limits})
+    work["metadata"] = {"name": "work", "namespace": "default"}
+    work["spec"] |= {"priorityClassName": "spare"} if SPARE in classes else {}
+    others = [each for each in classes if each != SPARE]
+    with cluster.holding([*([SPARE] if SPARE in classes else []), work, *others]):
+        wait_until(lambda: nodes.seen, "the neighbour's pod to start")
+        yield
+        assert (
+            "deletionTimestamp"
+            not in cluster.request("GET", "/api/v1/namespaces/default/pods/work")["metadata"]
+        )
+    nodes.logs.pop("work")
+
+
+def whole_node_trial(settings, wait=2):
+    """Its pod fits only where the neighbour's runs."""
+    manifest = pod("image", ["true"], resources={"limits": {"cpu": "1", "nvidia.com/gpu": "8"}})
+    manifest["spec"]["nodeSelector"] = {"kubernetes.io/hostname": "gpu1"}
+    with KubernetesSource(**settings).launcher(60) as launcher:
+        return launcher.run_pod(manifest, 10, wait)
+
+
+@pytest.mark.parametrize(
+    ("classes", "taken"),
+    [([SPARE], "spare"), ([URGENT, SPARE, SHIPPED], "clusteraudit")],
+    ids=["a negative class", "a default class"],
+)
+def test_pods_take_a_class_that_evicts_nobody(nodes, settings, cluster, classes, taken):
+    with crowded(cluster, nodes, classes):
+        others = {"gpu3", "gpu4", "gpu5"}
+        _, free = collect(KubernetesSource(**settings, probe=True), captured={"gpu1", *others})
+        _, full = collect(KubernetesSource(**settings, probe=True, wait=2), captured={"gpu2", *others})
+        trial = whole_node_trial(settings)
+    assert (free.record("probe").failure, full.record("probe").failure) == (None, Reason.UNREACHABLE)
+    assert nodes.seen[-1]["spec"]["priorityClassName"] == taken
+    assert "did not start" in trial.error
+
+
+def test_with_no_harmless_class_the_probe_passes_by_the_scheduler_and_no_trial_starts(
+    nodes, settings, cluster
+):
+    with crowded(cluster, nodes, [URGENT]):
+        _, *probes = collect(KubernetesSource(**settings, probe=True), captured={"gpu3", "gpu4", "gpu5"})
+        with pytest.raises(SourceError, match="with priority 1000 it could preempt"):
+            whole_node_trial(settings)
+    assert [each.record("probe").failure for each in probes] == [None, None]
+    assert nodes.seen[-1]["spec"]["containers"][0]["resources"]["requests"] == {"cpu": "0", "memory": "0"}
+
+
+def test_a_default_class_that_appears_after_our_look_gets_the_pod_refused(nodes, settings, cluster):
+    nodes.behave = lambda pod: (ended(), "")
+    with KubernetesSource(**settings).launcher(60) as launcher:
+        assert not launcher.run_pod(pod("image", ["true"]), 10, 10).failure
+        with cluster.holding([URGENT]):
+            plain = pod("image", ["true"]) | {"metadata": {"name": "plain"}}
+            dry_run = "POST", "/api/v1/namespaces/default/pods?dryRun=All", plain
+            wait_until(lambda: cluster.request(*dry_run)["spec"]["priority"], "admission to see the class")
+            assert "priority admission" in launcher.run_pod(pod("image", ["true"]), 10, 10).error
+
+
+def test_classes_that_cannot_be_listed_are_not_taken_to_be_harmless(nodes, settings, cluster):
+    binding = ("clusterrolebinding", "clusteraudit")
+    cluster.kubectl("delete", *binding)
+    try:
+        with pytest.raises(SourceError, match="cannot be listed"):
+            whole_node_trial(settings)
+        with cluster.holding([SHIPPED]):
+            nodes.behave = lambda pod: (ended(), "")
+            assert not whole_node_trial(settings, wait=30).failure
+    finally:
+        cluster.kubectl("apply", "-f", ROOT / "deploy/rbac.yaml")
 
 
 def test_the_trial_scripts_tell_an_open_port_from_a_closed_one(cluster):
