@@ -1,38 +1,55 @@
-"""Runs the trials with srun, on nodes that are idle."""
+"""Runs the trials with srun, on nodes that are idle, as jobs that are unable to preempt."""
 
+import re
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from math import ceil
+from typing import NamedTuple
 
 from clusteraudit.collectors.benchmarks.suite import Job
 from clusteraudit.collectors.hostlist import fold
 from clusteraudit.collectors.process import Command
 from clusteraudit.collectors.slurm.inventory import Inventory
 from clusteraudit.collectors.slurm.login import Login, new_job_name
+from clusteraudit.collectors.slurm.placement import Lane, Placement, Ticket, Wishes
+from clusteraudit.collectors.slurm.site import DEFAULT_WAIT, Site, node_states
 from clusteraudit.collectors.source import SourceError
 from clusteraudit.evidence.exhibit import Reason, Record
 from clusteraudit.evidence.files import MIB
 
 _MAX_LOG_BYTES = 32 * MIB
 _REMOVAL_SECONDS = 60
+_CLOSED = re.compile(r"Unable to allocate resources: .*(?:not permitted|denied|Invalid (?:account|qos))")
 # srun would hand the user's own settings to the job.
 _WITHOUT_TUNING = r"""unset $(env | sed -n 's/^\([NR]CCL_[A-Za-z0-9_]*\)=.*/\1/p') _none; exec "$@" """
+
+
+class _Place(NamedTuple):
+    """Like idle nodes that one job can take."""
+
+    placement: Placement
+    lane: Lane
+    ticket: Ticket
+    idle: list[str]
+    most: int  # of them at once
 
 
 @dataclass
 class OnSlurm:
     login: Login
     inventory: Inventory
-    job_options: Sequence[str]
-    wait: int
+    wishes: Wishes
+    wait: int | None
     mpi: str | None
     _job_name: str = field(default_factory=new_job_name)
     _used: int = 0  # nodes that the last job took
+    _closed: set[tuple[str, str | None]] = field(default_factory=set)  # lanes that refused the user
+    _refusal: str | None = None
 
     def free_nodes(self, most: int) -> int:
-        return min(most, len(self._idle(min(most, self._used))[1]))
+        place = self._idle(min(most, self._used))
+        return min(most, place.most) if place else 0
 
     def run(self, job: Job) -> Record:
         record = self._run(job)
@@ -42,65 +59,86 @@ class OnSlurm:
         return record
 
     def _run(self, job: Job) -> Record:
-        partition, idle = self._idle(job.nodes)
-        if len(idle) < job.nodes:
-            return job.skipped(f"only {len(idle)} of {job.nodes} nodes were still idle", Reason.UNREACHABLE)
-        self._used = max(self._used, job.nodes)
+        place = self._idle(job.nodes)
+        if not place or place.most < job.nodes:
+            found = place.most if place else 0
+            return job.skipped(f"only {found} of {job.nodes} nodes were still idle", Reason.UNREACHABLE)
+        if job.trial == "job-start" and place.placement.must_hold:
+            return job.skipped(
+                "a submit filter could make the job preempt, and one that is held cannot be timed"
+            )
         record = None
         try:
-            argv = ["sh", "-c", _WITHOUT_TUNING, "sh", *self._command(job, partition, idle)]
-            record = self.login.run(Command(job.name, argv, self.wait + job.seconds, _MAX_LOG_BYTES))
-            request = f"srun --nodes={job.nodes} `clusteraudit trial {job.trial}` {job.argument}"
-            return replace(record, request=request.strip())
+            argv = ["sh", "-c", _WITHOUT_TUNING, "sh", *self._command(job, place)]
+            record = self.login.run(Command(job.name, argv, self._wait(place) + job.seconds, _MAX_LOG_BYTES))
         finally:
-            if record is None or record.failure:
+            if record is None or (record.failure and not _CLOSED.search(record.error)):
                 self._clean_up(job)
+        if record.failure and _CLOSED.search(record.error):
+            self._closed.add((place.lane.partition, place.lane.reservation))
+            self._refusal = record.error.strip().rpartition("\n")[2]
+            return self._run(job)
+        self._used = max(self._used, job.nodes)
+        request = f"srun --nodes={job.nodes} `clusteraudit trial {job.trial}` {job.argument}"
+        return replace(record, request=request.strip())
 
-    def _idle(self, awaited: int) -> tuple[str, list[str]]:
-        """The largest set of like idle nodes in one partition. Waits a while for our last job's epilog."""
-        deadline = time.monotonic() + self.wait
+    def _wait(self, place: _Place) -> int:
+        return self.wait or place.placement.site.wait
+
+    def _idle(self, awaited: int) -> _Place | None:
+        """Waits a while for our last job's epilog. Raises SourceError if no job can be harmless."""
+        placement = Placement(Site.ask(self.login), self.wishes)
+        lanes = [
+            lane
+            for lane in placement.lanes
+            if (lane.partition, lane.reservation) not in self._closed
+            and not lane.nodes.isdisjoint(self.inventory.nodes)
+        ]
+        if not lanes:
+            causes = [self._refusal, next(filter(None, map(placement.why_not, self.inventory.nodes)), None)]
+            cause = "; ".join(filter(None, causes)) or "no partition with GPU nodes is open to this user"
+            raise SourceError(Reason.UNREACHABLE, f"not launched: {cause}")
+        deadline = time.monotonic() + (self.wait or DEFAULT_WAIT)
         while True:
-            listing = self.login.run(Command("sinfo", ["sinfo", "--noheader", "--Node", "--format=%N %T"]))
-            if listing.failure:
-                raise SourceError(listing.failure, listing.error)
-            states = dict(line.split()[:2] for line in listing.text.splitlines() if len(line.split()) == 2)
-            usable = (
-                ("idle", "reserved") if any("--reservation" in o for o in self.job_options) else ("idle",)
-            )
-            groups = defaultdict(list)
-            for partition, names in self.inventory.partitions.items():
-                for name in sorted(names & self.inventory.nodes.keys()):
-                    if states.get(name) in usable and (gpus := self.inventory.nodes[name].gpus):
-                        groups[partition, gpus].append(name)
-            (partition, _), idle = max(groups.items(), key=lambda group: len(group[1]), default=(("", 0), []))
-            if len(idle) >= awaited or time.monotonic() > deadline:
-                return partition, idle
+            states = node_states(self.login)
+            places = (place for lane in lanes for place in self._places(placement, lane, states))
+            best = max(places, key=lambda place: place.most, default=None)
+            if (best.most if best else 0) >= awaited or time.monotonic() > deadline:
+                return best
             time.sleep(0.5)
 
-    def _options(self, partition: str, idle: list[str], seconds: int) -> list[str]:
-        # Leaving the choice among the idle nodes to Slurm lets it place the job by the topology.
-        others = fold(self.inventory.partitions[partition].difference(idle))
+    def _places(self, placement: Placement, lane: Lane, states: dict[str, str]) -> list[_Place]:
+        by_gpus = defaultdict(list)
+        for name in sorted(lane.nodes & self.inventory.nodes.keys()):
+            if lane.is_free(states.get(name, "")) and (gpus := self.inventory.nodes[name].gpus):
+                by_gpus[gpus].append(name)
+        ticket = lane.tickets[0]
         return [
-            *(f"--job-name={self._job_name}", f"--immediate={self.wait}", *self.job_options),
-            *(f"--partition={partition}", f"--time={ceil(seconds / 60)}", "--chdir=/"),
+            _Place(placement, lane, ticket, idle, ticket.limits.most_nodes(len(idle), gpus))
+            for gpus, idle in by_gpus.items()
+        ]
+
+    def _srun(self, place: _Place, seconds: int, wait: int) -> list[str]:
+        # Leaving the choice among the idle nodes to Slurm lets it place the job by the topology.
+        others = place.placement.all_but(place.idle)
+        return [
+            *place.placement.srun(self._job_name, place.idle),
+            *(f"--immediate={wait}", *place.lane.options(place.ticket, seconds), "--chdir=/"),
             *([f"--exclude={others}"] if others else []),
         ]
 
-    def _command(self, job: Job, partition: str, idle: list[str]) -> list[str]:
-        options = self._options(partition, idle, job.seconds)
+    def _one_gpu(self, place: _Place, seconds: int, script: str) -> list[str]:
+        srun = self._srun(place, seconds, self._wait(place))
+        return [*srun, "--ntasks=1", "--gres=gpu:1", "--mpi=none", "/bin/sh", "-c", script]
+
+    def _command(self, job: Job, place: _Place) -> list[str]:
         if job.trial == "job-start":
+            # Time spent waiting for backfill would be taken for the prolog's.
+            _, *options = self._srun(place, job.seconds, self.wait or DEFAULT_WAIT)
             return ["sh", "-c", job.script(PATH=None), "sh", *options, "--gres=gpu:1"]
         if job.trial == "gpus":
-            return [
-                "srun",
-                *options,
-                "--ntasks=1",
-                "--gres=gpu:1",
-                "--mpi=none",
-                "/bin/sh",
-                "-c",
-                job.script(),
-            ]
+            return self._one_gpu(place, job.seconds, job.script())
+        options, idle = self._srun(place, job.seconds, self._wait(place)), place.idle
         nodes = [self.inventory.nodes[name] for name in idle]
         gpus = nodes[0].gpus or 1
         tasks = gpus if job.trial == "nccl" else 1
@@ -124,7 +162,7 @@ class OnSlurm:
         if job.trial == "rdma":
             options.append(f"--nodelist={fold(idle[:2])}")
             variables |= {"SERVER": nodes[0].name, "ADDRESS": nodes[0].address}
-        return ["srun", *options, "/bin/sh", "-c", job.script(**variables), "sh", job.argument]
+        return [*options, "/bin/sh", "-c", job.script(**variables), "sh", job.argument]
 
     def _clean_up(self, job: Job) -> None:
         """srun kills its tasks outright when it is stopped, so they cannot remove their own files."""
@@ -134,8 +172,7 @@ class OnSlurm:
         # The pause lets the killed tasks end. The status is 0 if the login node had the directory.
         remove = f"sleep 1; test -d {job.work} && rm -rf {job.work}"
         if self.login.run(Command("remove", ["sh", "-c", remove], _REMOVAL_SECONDS)).failure:
-            partition, idle = self._idle(1)
-            if idle:
-                options = [*self._options(partition, idle, _REMOVAL_SECONDS), "--ntasks=1", "--gres=gpu:1"]
-                argv = ["srun", *options, "/bin/sh", "-c", f"/bin/rm -rf {job.work}"]
-                self.login.run(Command("remove", argv, self.wait + _REMOVAL_SECONDS))
+            with suppress(SourceError):
+                if place := self._idle(1):
+                    argv = self._one_gpu(place, _REMOVAL_SECONDS, f"/bin/rm -rf {job.work}")
+                    self.login.run(Command("remove", argv, self._wait(place) + _REMOVAL_SECONDS))

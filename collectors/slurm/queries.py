@@ -27,10 +27,11 @@ if ! command -v scontrol >/dev/null 2>&1; then
         [ -z "$value" ] || export "$name=$value"
     done
 fi
-for name in $(env | sed -n 's/^\(S[A-Z]*_[A-Z0-9_]*\)=.*/\1/p'); do
+for name in $(env | sed -n 's/^\(_\{0,1\}S[A-Z]*_[A-Za-z0-9_]*\)=.*/\1/p'); do
     case $name in
     SLURM_CONF* | SLURM_JWT | SLURM_SACK_* | *_ACCOUNT | *_QOS) ;;
-    SLURM_* | SRUN_* | SBATCH_* | SINFO_* | SQUEUE_* | SACCT_* | SCONTROL_*) unset "$name" ;;
+    SLURM_* | _SLURM_* | SRUN_* | SBATCH_* | SCANCEL_*) unset "$name" ;;
+    SINFO_* | SQUEUE_* | SACCT_* | SCONTROL_*) unset "$name" ;;
     esac
 done
 """

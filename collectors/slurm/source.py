@@ -16,10 +16,12 @@ from clusteraudit.collectors.node.exhibits import MAX_CAPTURE_BYTES, checked, pr
 from clusteraudit.collectors.node.probe import script
 from clusteraudit.collectors.process import Command
 from clusteraudit.collectors.slurm.answers import why_no_slurm
-from clusteraudit.collectors.slurm.inventory import MEMORY_MIB, Inventory
+from clusteraudit.collectors.slurm.inventory import Inventory
 from clusteraudit.collectors.slurm.login import Login
+from clusteraudit.collectors.slurm.placement import Placement, Wishes
 from clusteraudit.collectors.slurm.queries import QUERIES, query_script, slurm_exhibit
-from clusteraudit.collectors.slurm.srun import FanOut
+from clusteraudit.collectors.slurm.site import DEFAULT_WAIT, QUESTIONS, Site
+from clusteraudit.collectors.slurm.srun import MEMORY_MIB, FanOut
 from clusteraudit.collectors.source import Plan, Run, Source, SourceError, Step
 from clusteraudit.collectors.ssh.client import REMOTE_SHELL, Client
 from clusteraudit.collectors.ssh.settings import SshSettings, destination
@@ -47,8 +49,12 @@ class SlurmSource(SshSettings, Source):
     qos: Name | None = None
     reservation: Name | None = None
     probe: bool = Field(True, description="Probe the GPU nodes that are not yet captured, through srun")
-    idle_gpus: bool = Field(False, description="Ask for the GPUs of idle nodes, where Slurm would hide them")
-    wait: int = Field(10, ge=1, le=3600, description="Seconds that a probe job may wait for its nodes")
+    idle_gpus: bool | None = Field(
+        None, description="Ask for the GPUs of idle nodes; else only where Slurm would hide them"
+    )
+    wait: int | None = Field(
+        None, ge=1, le=3600, description="Seconds that a job may wait; else 10, or until backfill has run"
+    )
     benchmarks: SlurmBenchmarks = Field(default_factory=SlurmBenchmarks, description="For `--active`")
 
     @field_validator("login")
@@ -64,7 +70,7 @@ class SlurmSource(SshSettings, Source):
 
     @property
     def job_options(self) -> list[str]:
-        """For srun and sbatch."""
+        """What the audit file names, as sbatch and srun take it."""
         given = {name: getattr(self, name) for name in ("partition", "account", "qos", "reservation")}
         return [f"--{name}={value}" for name, value in given.items() if value]
 
@@ -83,39 +89,46 @@ class SlurmSource(SshSettings, Source):
             Step(shell, "Run the commands below, and the node probe, on the login node", "a user account")
         ]
         steps += [Step(dedent(query.script).strip(), query.purpose) for query in QUERIES]
+        launch = " ".join(["srun", *self.job_options, f"--immediate={self.wait or DEFAULT_WAIT}"])
+        if self.probe or active:
+            steps += [Step(each.script, f"{each.purpose}; not stored") for each in QUESTIONS]
         if self.probe:
-            gpus = "the GPUs of idle nodes" if self.idle_gpus else "no GPU"
-            job = " ".join(["srun", *self.job_options, f"--immediate={self.wait}", f"--mem={MEMORY_MIB}M"])
+            gpus = {
+                True: "the GPUs of idle nodes",
+                False: "no GPU unless Slurm demands one",
+                None: "GPUs only where Slurm hides or demands them",
+            }[self.idle_gpus]
+            job = f"{launch} --mem={MEMORY_MIB}M"
             steps += [
                 Step("srun --overlap --jobid=JOB sh -s", "Probe the nodes of your own running jobs"),
                 Step(f"{job} sh -s", f"Probe the other nodes, with one CPU and {gpus}", "submitting jobs"),
                 Step("scancel --name=clusteraudit-ID", "Make sure that no probe job is left"),
             ]
         if active:
-            launch = " ".join(["srun", *self.job_options, f"--immediate={self.wait}"])
             steps += suite.steps(self.benchmarks, launch, "submitting GPU jobs")
         return Plan(steps, probes_nodes=True)
 
     def collect(self, run: Run) -> Iterator[Exhibit]:
         with self.connect() as login:
             answers, capture = self._ask(login)
-            inventory = Inventory.read(capture, self.partition.split(",") if self.partition else ())
+            inventory = Inventory.read(capture)
+            partitions = self.partition.split(",") if self.partition else ()
+            wishes = Wishes(partitions, self.account, self.qos, self.reservation)
             yield slurm_exhibit(answers, *login.describe_route())
             probe = script(self.sudo)
             command = Command(RECORD, ["sh", "-s"], self.timeout, MAX_CAPTURE_BYTES, probe.encode())
             yield probe_exhibit(login.run(command), None)
-            if self.probe:
-                names = inventory.uncaptured(run.captured)
-                fan_out = FanOut(
-                    login, inventory, probe, self.job_options, self.timeout, self.wait, self.idle_gpus
-                )
+            if self.probe and (names := inventory.uncaptured(run.captured)):
+                placement = Placement(Site.ask(login), wishes)
+                idle_gpus = placement.site.hides_gpus if self.idle_gpus is None else self.idle_gpus
+                fan_out = FanOut(login, inventory, placement, probe, self.timeout, self.wait, idle_gpus)
                 run.progress(0, len(names))
                 with closing(fan_out.exhibits(names)) as exhibits:
                     for done, exhibit in enumerate(exhibits, 1):
                         run.progress(done, len(names))
                         yield exhibit
             if run.active:
-                slurm = OnSlurm(login, inventory, self.job_options, self.wait, self.benchmarks.mpi)
+                slurm = OnSlurm(login, inventory, wishes, self.wait, self.benchmarks.mpi)
                 yield from suite.Suite(slurm, self.benchmarks).exhibits()
 
     def _ask(self, login: Login) -> tuple[Record, Capture]:

@@ -12,20 +12,25 @@ from clusteraudit.collectors.hostlist import fold
 from clusteraudit.collectors.node.capture import RECORD
 from clusteraudit.collectors.node.exhibits import checked, probe_exhibit
 from clusteraudit.collectors.process import Command
-from clusteraudit.collectors.slurm.inventory import MEMORY_MIB, Inventory
+from clusteraudit.collectors.slurm.inventory import Inventory
 from clusteraudit.collectors.slurm.login import Login, new_job_name
+from clusteraudit.collectors.slurm.placement import Lane, Placement, Ticket
+from clusteraudit.collectors.slurm.site import DEFAULT_WAIT, node_states
 from clusteraudit.evidence.exhibit import Exhibit, Reason, Record, now
 from clusteraudit.evidence.files import MIB
+
+MEMORY_MIB = 512  # what the probe's job asks for on each node
 
 _BATCH = 256
 _MAX_BATCH_BYTES = 256 * MIB
 _MAX_FRUITLESS_JOBS = 40
 _COST_OF_TIME_OUT = 10  # counted as that many fruitless jobs
 _CLEAN_UP_SECONDS = 90  # nodes take no job until the epilog of an aborted one is over
-_MAX_ARGUMENT = 100_000  # Linux takes no argument over 128 KiB
 _STEPS_AT_ONCE = 6
 # srun keeps lines whole only up to 1,024 bytes. So each goes out in pieces, with the node's name in front.
-ON_EACH_NODE = """sh -s | LC_ALL=C awk -v node="$SLURMD_NODENAME" '{
+# A site's defaults may start several tasks on a node, and only the first is to probe it.
+ON_EACH_NODE = """[ "${SLURM_LOCALID:-0}" = 0 ] || exec cat >/dev/null
+sh -s | LC_ALL=C awk -v node="$SLURMD_NODENAME" '{
     for (start = 1; length($0) - start >= 700; start += 700) print node "+" substr($0, start, 700)
     print node "|" substr($0, start)
     if (/^@@/) fflush()
@@ -34,26 +39,33 @@ _PIECE = re.compile(rb"^([^\s|+]+)([|+])(.*)\n", re.MULTILINE)
 _NOT_ALLOCATED = re.compile(r"Unable to allocate resources|Job allocation \d+ has been revoked")
 _NO_LAUNCH = re.compile(r"^.*Task launch for \S+ failed on node (\S+): .*$", re.MULTILINE)
 _TOO_LARGE = re.compile(r"limit|violates|Node count|partition configuration", re.IGNORECASE)
+_TOO_LONG = re.compile(r"MaxWall|time limit is invalid")
+_NOT_ADMITTED = re.compile(r"nodes are busy|revoked|Invalid (account|qos)|not permitted|reservation")
+# sinfo's marks for a node that is powered down or on its way, and for one that is about to reboot.
+_ASLEEP = ("~", "#", "%", "!", "@", "^")
+_OTHER_WAYS = "An `ssh` source or a capture (`clusteraudit probe`) reads a node without a job."
 
 
 class _Job(NamedTuple):
     nodes: list[str]
     gpus: int  # on each node
-    wait: int
+    extra_wait: int = 0
 
 
 @dataclass
 class FanOut:
-    """First steps inside the user's own jobs, then small jobs in each partition, lowest priority first."""
+    """First steps inside the user's own jobs, then small jobs that are unable to preempt."""
 
     login: Login
     inventory: Inventory
+    placement: Placement
     probe: str
-    job_options: Sequence[str]
     timeout: int
-    wait: int
+    wait: int | None
     idle_gpus: bool
     _waiting: set[str] = field(default_factory=set)
+    _full: set[str] = field(default_factory=set)  # have been waited for, and no partition would do better
+    _states: dict[str, str] = field(default_factory=dict)
     _failures: dict[str, Record] = field(default_factory=dict)  # the latest, for each node
     _fruitless: int = 0
     _job_name: str = field(default_factory=new_job_name)
@@ -63,18 +75,28 @@ class FanOut:
         self._waiting = set(names)
         try:
             yield from self._in_own_jobs()
-            for partition, nodes in self.inventory.partitions.items():
-                yield from self._in_partition(partition, nodes)
+            for lane in self.placement.lanes:
+                yield from self._in_lane(lane)
         finally:
             if self._waiting:
                 # srun cancels its job when it is stopped. This is for when it had no time to.
                 self.login.cancel(self._job_name)
         for name in sorted(self._waiting):
-            obstacle = self.inventory.obstacle(name) or "it is in no partition that is open to this user"
-            untried = Record(
-                RECORD, "srun", b"", name, now(), None, Reason.UNREACHABLE, f"not tried: {obstacle}"
-            )
-            yield probe_exhibit(self._failures.get(name, untried), name)
+            yield probe_exhibit(self._unread(name), name)
+
+    def _unread(self, name: str) -> Record:
+        obstacle = self._obstacle(name) or self.placement.why_not(name)
+        if record := self._failures.get(name):
+            cause = record.error.rstrip(".") + (f"; not tried further: {obstacle}" if obstacle else "")
+        else:
+            record = Record(RECORD, "srun", b"", name, now(), None, Reason.UNREACHABLE)
+            cause = f"not tried: {obstacle or 'no partition admits a job of this user there'}"
+        return replace(record, error=f"{cause}. {_OTHER_WAYS}")
+
+    def _obstacle(self, name: str) -> str | None:
+        if self._states.get(name, "").endswith(_ASLEEP):
+            return f"Slurm has it as {self._states[name]}, and a job would power it up or reboot it"
+        return self.inventory.obstacle(name)
 
     def _in_own_jobs(self) -> Iterator[Exhibit]:
         steps: dict[str, list[str]] = {}
@@ -85,31 +107,77 @@ class FanOut:
                 unclaimed.difference_update(batch)
                 steps[label := f"step {len(steps)}"] = batch
                 place = [f"--jobid={job}", "--overlap", f"--nodes={len(batch)}", f"--ntasks={len(batch)}"]
-                commands.append(self._srun(label, self.wait, *place, f"--nodelist={fold(batch)}"))
+                place += [
+                    f"--nodelist={fold(batch)}",
+                    "--cpus-per-task=1",
+                    f"--time={ceil(self.timeout / 60)}",
+                ]
+                srun = ["srun", f"--job-name={self._job_name}", *place]
+                commands.append(self._command(label, srun, self.wait or DEFAULT_WAIT))
         with closing(self.login.run_all(commands, _STEPS_AT_ONCE)) as records:
             for record in records:
                 yield from self._captures(record, steps[record.name])
 
-    def _in_partition(self, partition: str, nodes: set[str]) -> Iterator[Exhibit]:
+    def _in_lane(self, lane: Lane) -> Iterator[Exhibit]:
+        for ticket in lane.tickets:
+            if self.idle_gpus:
+                yield from self._attempt(lane, ticket, None)
+            error = yield from self._attempt(lane, ticket, ticket.limits.min_gpus)
+            # A submit filter may turn away jobs that ask for no GPU, or for less than a node's.
+            for gpus in 1, None:
+                if _NOT_ALLOCATED.search(error) and not _NOT_ADMITTED.search(error):
+                    error = yield from self._attempt(lane, ticket, gpus)
+            # Another account or QOS helps only if this one was refused, or was kept waiting for idle nodes.
+            if "nodes are busy" in error and self._waiting & lane.nodes:
+                self._states = node_states(self.login)
+                if not any(self._is_free(lane, name) for name in self._waiting & lane.nodes):
+                    return
+                self._fruitless += _COST_OF_TIME_OUT
+            if not _NOT_ALLOCATED.search(error) or self._fruitless > _MAX_FRUITLESS_JOBS:
+                return
+
+    def _is_free(self, lane: Lane, name: str) -> bool:
+        return lane.is_free(self._states.get(name, ""))
+
+    def _attempt(self, lane: Lane, ticket: Ticket, gpus: int | None) -> Generator[Exhibit, None, str]:
+        """`gpus` on each node, or with None all those of idle nodes. Returns the error of the last job."""
         by_gpus = defaultdict(list)
-        for name in sorted(self._waiting & nodes):
-            if not self.inventory.obstacle(name):
-                by_gpus[self.inventory.idle_gpus(name) if self.idle_gpus else 0].append(name)
-        size = min(_BATCH, self.inventory.max_nodes.get(partition) or _BATCH)
+        for name in sorted(self._waiting & lane.nodes - self._full):
+            present = self.inventory.nodes[name].gpus or 0
+            by_gpus[present if gpus is None else min(gpus, present)].append(name)
         queue = deque(
-            _Job(batch, gpus, self.wait) for gpus, names in by_gpus.items() for batch in _batches(names, size)
+            _Job(batch, count)
+            for count, names in by_gpus.items()
+            if (size := ticket.limits.most_nodes(_BATCH, count))
+            for batch in _batches(names, size)
         )
+        error, seconds = "", self.timeout
         while queue:
-            job = queue.popleft()
-            record = self.login.run(self._allocate(job, partition, nodes))
+            # A node may have been powered down or taken since the last look.
+            job, self._states = queue.popleft(), node_states(self.login)
+            nodes = [name for name in job.nodes if not self._obstacle(name)]
+            job = job._replace(
+                nodes=[name for name in nodes if gpus is not None or self._is_free(lane, name)]
+            )
+            if not job.nodes:
+                continue
+            record = self.login.run(self._allocate(job, lane, ticket, seconds))
+            error = record.error
+            if seconds > 60 and _TOO_LONG.search(error):
+                seconds = 60
+                queue.appendleft(job)
+                continue
             yield from self._captures(record, job.nodes)
+            if "nodes are busy" in error:
+                self._full.update(name for name in job.nodes if self._states.get(name) == "allocated")
             queue += self._retries(job, record)
+        return error
 
     def _retries(self, job: _Job, record: Record) -> list[_Job]:
         """A node that cannot start a task takes the whole step down. If srun does not name it, halve."""
         left = [name for name in job.nodes if name in self._waiting]
         if record.failure and not _NOT_ALLOCATED.search(record.error):
-            job = job._replace(wait=self.wait + _CLEAN_UP_SECONDS)
+            job = job._replace(extra_wait=_CLEAN_UP_SECONDS)
         if 0 < len(left) < len(job.nodes):
             return [job._replace(nodes=left)]
         if len(left) > 1 and self._smaller_may_work(record):
@@ -123,34 +191,30 @@ class FanOut:
         self._fruitless += _COST_OF_TIME_OUT if record.failure is Reason.TIMED_OUT else 1
         return self._fruitless <= _MAX_FRUITLESS_JOBS
 
-    def _allocate(self, job: _Job, partition: str, nodes: set[str]) -> Command:
-        batch = job.nodes
-        # A node list is all or nothing. A range, with the others excluded, takes as many as are free.
-        others = fold(nodes.difference(batch))
-        if len(batch) == 1 or len(others) > _MAX_ARGUMENT:
-            place = [f"--nodes={len(batch)}", f"--nodelist={fold(batch)}"]
-        else:
-            place = [f"--nodes=1-{len(batch)}", *([f"--exclude={others}"] if others else [])]
-        memory = min(MEMORY_MIB, *(self.inventory.nodes[name].memory_mib or MEMORY_MIB for name in batch))
-        return self._srun(
-            "job",
-            job.wait,
-            *self.job_options,
-            f"--partition={partition}",
-            *place,
-            f"--mem={memory}M",
-            f"--gres=gpu:{job.gpus}" if job.gpus else "--oversubscribe",
-        )
+    def _allocate(self, job: _Job, lane: Lane, ticket: Ticket, seconds: int) -> Command:
+        limits, nodes = ticket.limits, job.nodes
+        if len(nodes) < limits.min_nodes:
+            others = (lane.nodes & self.inventory.nodes.keys()).difference(nodes)
+            spare = sorted(name for name in others if self._is_free(lane, name))
+            nodes = [*nodes, *spare[: limits.min_nodes - len(nodes)]]
+        memory = min(MEMORY_MIB, *(self.inventory.nodes[name].memory_mib or MEMORY_MIB for name in nodes))
+        # One task on each node is the default. A task count would make Slurm give a range's minimum, and
+        # --cpus-per-task without one starts a task on every thread that the job gets.
+        srun = [
+            *self.placement.srun(self._job_name, nodes),
+            *lane.options(ticket, seconds),
+            *self.placement.among(nodes, min(limits.min_nodes, len(nodes))),
+            f"--mem={max(memory, limits.min_memory_mib)}M",
+            *([f"--mincpus={limits.min_cpus}"] if limits.min_cpus else []),
+            *([f"--gres=gpu:{job.gpus}"] if job.gpus else []),
+        ]
+        has_room = any(self._states.get(name) != "allocated" for name in nodes)
+        wait = self.wait or (self.placement.site.wait if has_room else DEFAULT_WAIT)
+        return self._command("job", srun, wait + job.extra_wait)
 
-    def _srun(self, name: str, wait: int, *options: str) -> Command:
-        # One task on each node is the default. Asking for it would make Slurm give a range's minimum.
+    def _command(self, name: str, srun: list[str], wait: int) -> Command:
         argv = [
-            *("srun", f"--job-name={self._job_name}", f"--immediate={wait}", *options),
-            *(
-                f"--time={ceil(self.timeout / 60)}",
-                "--cpus-per-task=1",
-                "--cpu-bind=none",
-            ),
+            *(*srun, f"--immediate={wait}", "--cpu-bind=none"),
             *("--mpi=none", "--chdir=/", "--no-kill", "--kill-on-bad-exit=0", "--wait=0"),
             *("/bin/sh", "-c", ON_EACH_NODE),
         ]
@@ -158,7 +222,7 @@ class FanOut:
 
     def _captures(self, record: Record, batch: Sequence[str]) -> Iterator[Exhibit]:
         outputs = split_by_node(record.body)
-        cause = " ".join(record.error.splitlines()[-3:]) or "srun printed nothing for this node"
+        cause = " ".join(record.error.splitlines()[-4:]) or "srun printed nothing for this node"
         not_launched = {found[1]: found[0] for found in _NO_LAUNCH.finditer(record.error)}
         reason = Reason.UNREACHABLE if record.failure in (None, Reason.FAILED) else record.failure
         for name in batch:

@@ -9,7 +9,8 @@ import yaml
 from clusteraudit.evidence.exhibit import Exhibit
 from clusteraudit.simulator.node import machine_for
 from clusteraudit.simulator.spec import NodeSpec
-from tests.lab.slurm import USER_COMMANDS, Slurm
+from tests.lab.slurm import Slurm
+from tests.lab.slurm_releases import USER_COMMANDS, Release
 from tests.lab.sshd import Sshd, add_names, on_machine
 from tests.support import clusteraudit, program
 
@@ -22,12 +23,12 @@ def build_machine(lab, name, machine):
     return machine.build(lab.directory / "machines" / name)
 
 
-def build_login(lab):
+def build_login(lab, release):
     variables = build_machine(lab, "login1", machine_for(NodeSpec("login1", None, "none")))
     for name in [*USER_COMMANDS.split(), "ssh", "id"]:
         link = lab.directory / "machines/login1/usr/bin" / name
         link.unlink(missing_ok=True)
-        link.symlink_to(program(name))
+        link.symlink_to(release.program(name) if name in USER_COMMANDS.split() else program(name))
     return {**variables, "SLURM_CONF": str(lab.directory / "slurm.conf")}
 
 
@@ -61,21 +62,21 @@ class Audits:
 
 
 class Cluster:
-    def __init__(self, lab, **configuration):
-        self.lab, self.audits = lab, Audits(lab)
+    def __init__(self, lab, release=Release, **configuration):
+        self.lab, self.audits, release = lab, Audits(lab), release(lab)
         add_names(lab, ADDRESSES)
         workers = {
             name: build_machine(lab, name, machine_for(NodeSpec(name, flaws=frozenset(_FLAWS.get(name, ())))))
             for name in list(ADDRESSES)[1:]
         }
-        self.login_environment = build_login(lab)
+        self.login_environment = build_login(lab, release)
         machines = {"login1": self.login_environment, **workers}
         self.sshd = Sshd(
             lab, {ADDRESSES[name]: on_machine(variables) for name, variables in machines.items()}
         )
         self.sshd.let_tenant_hop()
         nodes = {name: (ADDRESSES[name], variables) for name, variables in workers.items()}
-        self.slurm = Slurm(lab, nodes, **configuration)
+        self.slurm = Slurm(lab, nodes, release, **configuration)
         self.ssh_config = str(self.sshd.client_config())
 
     def ssh_source(self, **settings):

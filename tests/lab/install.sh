@@ -7,7 +7,7 @@ as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 slurm="slurm-client slurm-wlm-basic-plugins slurm-wlm-mysql-plugin slurmctld slurmd slurmdbd"
 debian="busybox chromium chromium-driver debian-archive-keyring etcd-server fio gcc ibsim-utils infiniband-diags
 iproute2 jq libc6-dev libslurm-dev mariadb-server-core munge opensm openssh-client openssh-server openssl
-pciutils prometheus prometheus-alertmanager shellcheck slurm-wlm-plugins $slurm"
+patchelf pciutils prometheus prometheus-alertmanager shellcheck slurm-wlm-plugins $slurm"
 conda="actionlint cosign kubernetes-client kubernetes-server opa"
 
 missing=

@@ -1,13 +1,15 @@
 """A real Slurm cluster whose jobs land on fictional machines."""
 
 import os
+import shutil
 import socket
 from shlex import quote
 
 from tests.lab.servers import wait_until
+from tests.lab.slurm_accounting import start_accounting
 from tests.support import program
 
-USER_COMMANDS = "sacct sacctmgr salloc sbatch scancel scontrol sinfo squeue sreport srun"
+NEIGHBOUR = "nobody"  # another user of the cluster
 
 _MUNGE_FILES = {
     "key-file": "key",
@@ -19,6 +21,10 @@ _MUNGE_FILES = {
 _PYXIS = """
 #include <stddef.h>
 #include <slurm/spank.h>
+#ifdef RELEASE
+#undef SLURM_VERSION_NUMBER
+#define SLURM_VERSION_NUMBER RELEASE
+#endif
 SPANK_PLUGIN(pyxis, 1)
 struct spank_option spank_options[] = {
     {"container-image", "IMAGE", "[pyxis] the image to run in", 1, 0, 0}, SPANK_OPTIONS_TABLE_END
@@ -30,31 +36,29 @@ int slurm_spank_init(spank_t spank, int count, char **arguments) { return 0; }
 class Slurm:
     """`nodes` gives each node's address, and the environment in which its jobs see their machine."""
 
-    def __init__(self, lab, nodes, **configuration):
+    def __init__(self, lab, nodes, release, accounting=False, **configuration):
         self.lab, self.nodes, self.config = lab, nodes, lab.directory / "slurm.conf"
         self.environment = {**os.environ, "SLURM_CONF": str(self.config)}
+        self.release, self.accounting = release, accounting
         self._write_files()
         self._start_munge()
+        if accounting:
+            start_accounting(lab, self.release, self.environment)
         self.controller, self.daemons = None, {}
         self.configure(**configuration)
-        for name in nodes:
-            self.start_node(name)
-        self.wait_until_idle()
 
     def _write_files(self):
         lab, home, names = self.lab, self.lab.directory, list(self.nodes)
-        for directory in "state", "dev", *(f"spool/{name}" for name in names):
+        for directory in "dev", *(f"spool/{name}" for name in names):
             (home / directory).mkdir(parents=True)
         for index in range(8):
             (home / f"dev/nvidia{index}").symlink_to("/dev/null")
-        lab.write("cgroup.conf", "CgroupPlugin=cgroup/v1\n")  # `ip netns exec` hides the cgroup mount
         lab.write("gres.conf", f"Name=gpu Type=b200 File={home}/dev/nvidia[0-7]\n")
         leaves = {"leaf1": names[:2], "leaf2": names[2:]}
         lines = [f"SwitchName={leaf} Nodes={','.join(members)}\n" for leaf, members in leaves.items()]
         lab.write("topology.conf", "".join(lines) + "SwitchName=spine Switches=leaf[1-2]\n")
-        lab.run(
-            program("gcc"), "-shared", "-fPIC", "-o", home / "spank_pyxis.so", lab.write("pyxis.c", _PYXIS)
-        )
+        plugin = ["-o", home / "spank_pyxis.so", lab.write("pyxis.c", _PYXIS)]
+        lab.run(program("gcc"), "-shared", "-fPIC", *self.release.compiler_options, *plugin)
         cases = [f"{name}) {_exports(variables)};;" for name, (_, variables) in self.nodes.items()]
         lab.write(
             "task-prolog", "\n".join(["#!/bin/sh", "case $SLURMD_NODENAME in", *cases, "esac\n"]), 0o755
@@ -69,39 +73,73 @@ class Slurm:
         )
 
     def configure(
-        self, topology=True, pyxis=True, more="", partitions="PartitionName=gpu Nodes=ALL Default=YES"
+        self,
+        topology=True,
+        pyxis=True,
+        more="",
+        partitions="PartitionName=gpu Nodes=ALL Default=YES",
+        hardware="CPUs=16 RealMemory=2000000",
+        cgroup="",
     ):
-        """Write slurm.conf, and start the controller afresh."""
+        """Write slurm.conf, and start Slurm afresh. Settings in `more` replace the usual ones."""
         home, host = self.lab.directory, socket.gethostname().partition(".")[0]
+        for daemon in filter(None, [self.controller, *self.daemons.values()]):
+            daemon.process.kill()  # a clean stop takes seconds, and saves state that is not wanted
+            daemon.process.wait()
+        for directory in "state", *(f"spool/{name}" for name in self.nodes):
+            shutil.rmtree(home / directory, ignore_errors=True)
+            (home / directory).mkdir(parents=True)
         self.lab.write("plugstack.conf", f"required {home}/spank_pyxis.so\n" if pyxis else "")
-        settings = f"""
+        # `ip netns exec` hides the cgroup mount.
+        self.lab.write("cgroup.conf", f"CgroupPlugin={self.release.cgroup_plugin}\n{cgroup}\n")
+        accounting = f"""
+            AccountingStorageType=accounting_storage/slurmdbd AccountingStorageHost=127.0.0.1
+            AccountingStoragePass={home}/munge.sock AccountingStorageTRES=gres/gpu
+        """
+        lines = f"""
             ClusterName=lab SlurmctldHost={host}(127.0.0.1) SlurmUser=root AuthInfo=socket={home}/munge.sock
             StateSaveLocation={home}/state SlurmdSpoolDir={home}/spool/%n SlurmctldPidFile={home}/ctld.pid
             SlurmdPidFile={home}/%n.pid ProctrackType=proctrack/linuxproc TaskPlugin=task/none MpiDefault=none
             MailProg=/bin/true ReturnToService=2 SelectType=select/cons_tres SelectTypeParameters=CR_Core
             SlurmdParameters=config_overrides GresTypes=gpu PlugStackConfig={home}/plugstack.conf
             TaskProlog={home}/task-prolog MessageTimeout=5 KillWait=2 DefCpuPerGPU=2
-            TopologyPlugin=topology/{"tree" if topology else "none"} {more}
+            TopologyPlugin=topology/{"tree" if topology else "none"} {self.release.settings}
+            {accounting if self.accounting else ""} {more}
         """.split()
+        settings = {line.partition("=")[0]: line for line in lines}
         nodes = [
-            f"NodeName={name} NodeHostname={host} NodeAddr={address} Port={16900 + index} CPUs=16 "
-            "RealMemory=2000000 Gres=gpu:b200:8"
+            f"NodeName={name} NodeHostname={host} NodeAddr={address} Port={16900 + index} {hardware} "
+            "Gres=gpu:b200:8"
             for index, (name, (address, _)) in enumerate(self.nodes.items())
         ]
-        self.lab.write("slurm.conf", "\n".join([*settings, *nodes, partitions, ""]))
-        if self.controller:
-            self.controller.stop()
-        self.controller = self.lab.start("slurmctld", program("slurmctld"), "-D", env=self.environment)
+        self.lab.write("slurm.conf", "\n".join([*settings.values(), *nodes, partitions, ""]))
+        self.controller = self._start("slurmctld", "slurmctld", "-i")
         self.controller.wait_for_log("Running as primary")
-        if self.daemons:
-            self.wait_until_idle()
+        stepd = self.release.program("slurmstepd")
+        self.daemons = {name: self._start(name, "slurmd", "-N", name, "-d", stepd) for name in self.nodes}
+        self.wait_until_idle()
 
-    def start_node(self, name):
-        self.daemons[name] = self.lab.start(name, program("slurmd"), "-D", "-N", name, env=self.environment)
-        self.daemons[name].wait_for_log("slurmd started")
+    def _start(self, name, daemon, *arguments):
+        return self.lab.start(name, self.release.program(daemon), "-D", *arguments, env=self.environment)
 
     def run(self, name, *arguments, **options):
-        return self.lab.run(program(name), *arguments, env=self.environment, cwd="/", **options).stdout
+        command = self.release.program(name)
+        return self.lab.run(command, *arguments, env=self.environment, cwd="/", **options).stdout
+
+    def submission(self, *options, user=NEIGHBOUR):
+        """The command by which a user submits a long job named `work`. It prints the job's id."""
+        who = [f"--uid={user}", f"--gid={'nogroup' if user == NEIGHBOUR else user}"]
+        return ["sbatch", "--parsable", "-Jwork", "-o/dev/null", "-D/", *who, *options, "--wrap=sleep 300"]
+
+    def start_job(self, *options, **who):
+        job = self.run(*self.submission(*options, **who)).strip()
+        wait_until(lambda: self.state_of(job) == "RUNNING", lambda: f"job {job}: {self.run('squeue', '-a')}")
+        return job
+
+    def cancel_all(self):
+        if jobs := self.run("squeue", "-a", "-h", "-o%A").split():
+            self.run("scancel", *jobs)
+            wait_until(lambda: not self.run("squeue", "-a", "-h"), "the jobs to end")
 
     def jobs(self):
         return self.run("squeue", "-h", "-o", "%j %T").splitlines()
@@ -116,7 +154,9 @@ class Slurm:
 
     def wait_until_idle(self):
         def states():
-            return set(self.run("sinfo", "-h", "-N", "-o", "%t", check=False).split())
+            return set(
+                self.run("sinfo", "-h", "-N", "-o", "%t", "-n", ",".join(self.nodes), check=False).split()
+            )
 
         wait_until(lambda: states() == {"idle"}, lambda: f"idle nodes, not {states()}")
 

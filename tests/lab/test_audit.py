@@ -168,21 +168,6 @@ def test_a_busy_cluster_with_a_drained_node(cluster):
     assert "Xid 79" in cluster.audits.failure_of("gpu4")
 
 
-def test_every_partition_is_used_and_no_job_is_preempted(own_lab):
-    partitions = (
-        "PartitionName=low Nodes=gpu[1-2] Default=YES PriorityTier=1 AllowGroups=root\n"
-        "PartitionName=high Nodes=gpu[1-2] PriorityTier=9\nPartitionName=other Nodes=gpu[3-4] MaxNodes=1"
-    )
-    preemption = "PreemptType=preempt/partition_prio PreemptMode=CANCEL"
-    cluster = Cluster(own_lab, more=preemption, partitions=partitions)
-    with full_nodes(cluster, "gpu1", user=0):
-        verdicts = cluster.audits.run(cluster.slurm_source(idle_gpus=True))
-    assert_faults_are_named(verdicts)
-    assert unread(verdicts) == ["gpu1"]
-    assert "preempt" in cluster.audits.failure_of("gpu1")
-    assert any("gpu:8" in job for job in cluster.slurm.probe_jobs())
-
-
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_audit_leaves_no_job_and_no_connection(cluster, number):
     command = [*cluster.lab.prefix, *COMMAND, *cluster.audits.write(cluster.slurm_source())]

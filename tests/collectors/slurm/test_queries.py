@@ -9,7 +9,6 @@ from clusteraudit.collectors.slurm.inventory import Inventory
 from clusteraudit.collectors.slurm.queries import query_script, slurm_exhibit
 from clusteraudit.collectors.slurm.source import SlurmSource
 from clusteraudit.collectors.source import Run, SourceError
-from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Record
 from clusteraudit.simulator.machine import Machine
 from clusteraudit.simulator.slurm import ClusterSpec, equip
@@ -150,8 +149,6 @@ def test_captured_nodes_are_matched_by_any_name_that_is_theirs_alone(well_run):
         text = text.replace(f"NodeHostName={name}", "NodeHostName=shared")
     inventory = Inventory.read(parse_capture(text))
     assert inventory.uncaptured({"10.0.0.1", "GPU2.example.net", "shared"}) == ["gpu3"]
-    with pytest.raises(InputError, match="Did you mean 'batch'"):
-        Inventory.read(parse_capture(text), ["bacth"])
 
 
 def collect_on(machine, root, monkeypatch):

@@ -1,0 +1,89 @@
+"""`run --slurm` reads every free node, and harms no job, in the usual layouts of each Slurm that we have."""
+
+import json
+
+import pytest
+
+from tests.lab.slurm_audits import (
+    FILLING,
+    FREE,
+    accounted_cluster,
+    assert_untouched,
+    configure,
+    our_jobs,
+    overtaken,
+    probed,
+    read,
+    tried,
+)
+from tests.lab.slurm_layouts import (
+    BY_PARTITION,
+    BY_QOS,
+    LAYOUTS,
+    TWO_TIERS,
+)
+from tests.lab.slurm_releases import Newer, Release
+from tests.support import invoke
+
+pytestmark = pytest.mark.lab
+
+
+@pytest.fixture(scope="module", params=[Release, Newer], ids=["22.05", "24.11"])
+def cluster(request):
+    with accounted_cluster(request.param) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def slurm(cluster):
+    yield cluster.slurm
+    cluster.slurm.cancel_all()
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_every_free_node_is_read_and_the_neighbours_job_runs_on(cluster, slurm, name):
+    layout, output = LAYOUTS[name], cluster.lab.directory / name
+    configure(slurm, **layout)
+    partition = layout["partitions"].rpartition("PartitionName=")[2].split()[0]
+    job = slurm.start_job(*FILLING, f"-p{partition}")
+    assert read(probed()) == FREE
+    assert_untouched(slurm, job)
+
+    # A tier takes nearly all the fleet, so this time the probe can get in beside the job, or into it.
+    slurm.cancel_all()
+    user = "tenant" if name == "exclusive" else "nobody"
+    job = slurm.start_job(*FILLING, f"-p{partition}", "--mem=1000", user=user)
+    invoke("run", "--slurm", "login1", "-o", output)
+
+    assert_untouched(slurm, job)
+    assert slurm.jobs() == ["work RUNNING"]
+    result = json.loads((output / "result.json").read_text())
+    (pyxis,) = (each for each in result["verdicts"] if each["id"] == "orchestration.slurm-pyxis")
+    assert pyxis["nodes"]["passed"] == 4
+    assert result["tier"]["recommended"], result["tier"]["coverage"]
+    invoke("keygen", "-o", output / "keys")
+    invoke("sign", output / "bundle.zip", "--key", output / "keys/signing.key")
+    assert "Verified" in invoke("verify", output / "bundle.zip", "--key", output / "keys/signing.pub")
+
+
+@pytest.mark.parametrize("active", [False, True], ids=["probe", "active"])
+def test_a_job_that_starts_after_our_look_is_not_preempted_by_qos(cluster, slurm, active):
+    configure(slurm, BY_QOS)
+    nodes = ["-N4", "--exclusive"] if active else ["-wgpu1", "--exclusive"]
+    job = slurm.run(*slurm.submission("--hold", "--gres=gpu:8", *nodes)).strip()
+    with overtaken(cluster, job):
+        assert "busy" in tried().error if active else read(probed()) == FREE
+    assert_untouched(slurm, job)
+    assert our_jobs(slurm, "%q") == {"normal"}
+
+
+@pytest.mark.parametrize("active", [False, True], ids=["probe", "active"])
+def test_a_job_that_starts_after_our_look_is_not_preempted_by_partition(cluster, slurm, active):
+    """Once the lowest partition has turned the job away, the higher one must not be tried."""
+    configure(slurm, BY_PARTITION, TWO_TIERS)
+    nodes = ["-N4", "--exclusive"] if active else ["-wgpu1", "--exclusive"]
+    job = slurm.run(*slurm.submission("--hold", "-plow", "--gres=gpu:8", *nodes)).strip()
+    with overtaken(cluster, job):
+        assert "busy" in tried().error if active else read(probed()) == FREE
+    assert_untouched(slurm, job)
+    assert "main" not in our_jobs(slurm, "%P")
