@@ -72,18 +72,18 @@ def test_a_job_that_starts_after_our_look_is_not_preempted_by_qos(cluster, slurm
     nodes = ["-N4", "--exclusive"] if active else ["-wgpu1", "--exclusive"]
     job = slurm.run(*slurm.submission("--hold", "--gres=gpu:8", *nodes)).strip()
     with overtaken(cluster, job):
-        assert "busy" in tried().error if active else read(probed()) == FREE
+        outcome = tried().error if active else read(probed())
     assert_untouched(slurm, job)
+    assert "busy" in outcome if active else outcome == FREE
     assert our_jobs(slurm, "%q") == {"normal"}
 
 
 @pytest.mark.parametrize("active", [False, True], ids=["probe", "active"])
 def test_a_job_that_starts_after_our_look_is_not_preempted_by_partition(cluster, slurm, active):
-    """Once the lowest partition has turned the job away, the higher one must not be tried."""
-    configure(slurm, BY_PARTITION, TWO_TIERS)
-    nodes = ["-N4", "--exclusive"] if active else ["-wgpu1", "--exclusive"]
-    job = slurm.run(*slurm.submission("--hold", "-plow", "--gres=gpu:8", *nodes)).strip()
+    """The higher partition has more nodes, and is still there when the lower one has turned our job away."""
+    configure(slurm, BY_PARTITION, TWO_TIERS.replace("low Nodes=ALL", "low Nodes=gpu[1-2]"))
+    job = slurm.run(*slurm.submission("--hold", "-plow", "--gres=gpu:8", "-N2", "--exclusive")).strip()
     with overtaken(cluster, job):
-        assert "busy" in tried().error if active else read(probed()) == FREE
+        outcome = tried("dcgmi").error if active else read(probed())
     assert_untouched(slurm, job)
-    assert "main" not in our_jobs(slurm, "%P")
+    assert "busy" in outcome if active else outcome == {"gpu3", "gpu4"}
