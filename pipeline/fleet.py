@@ -105,7 +105,11 @@ def _cut_off_inventory(outlines: Sequence[Outline], members: Sequence[Member]) -
     """Return the gap of a source that could not list every GPU node, unless a scheduler's list is whole."""
     whole = {each.exhibit for each in outlines if _lists_every_node(each.sheet.cluster_page)}
     if not whole:
-        return _lost_list(outlines)
+        # A source that only mentions nodes is the inventory only if no other source gives any.
+        mentions = [mention for member in members for mention in member.mentions]
+        firm = {mention.outline.exhibit for mention in mentions if not mention.is_tentative}
+        aside = {mention.outline.exhibit for mention in mentions} - firm if firm else set()
+        return _lost_list([each for each in outlines if each.exhibit not in aside])
     for member in members:
         listers = [mention.outline for mention in member.mentions if not mention.is_tentative]
         if any(each.exhibit in whole for each in listers):

@@ -3,8 +3,9 @@
 from clusteraudit.collectors.aws import calls
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import Reply, dig, joined
+from clusteraudit.collectors.cloud.replies import Reply, joined
 from clusteraudit.collectors.cloud.storage import state_databases, state_feature
+from clusteraudit.collectors.fields import shown
 
 
 def read_backups(account: Account) -> None:
@@ -15,31 +16,31 @@ def read_backups(account: Account) -> None:
         account.all(calls.BACKUP_PLAN),
     )
     planning = joined([account.get(calls.BACKUP_PLANS), plans, supported])
-    rules = [rule for plan in plans.items for rule in dig(plan, "BackupPlan.Rules", ())]
+    rules = [rule for plan in plans.items for rule in shown(plan, "BackupPlan.Rules") or ()]
     has_plan = any(
-        rule.get("ScheduleExpression") and dig(rule, "Lifecycle.DeleteAfterDays") for rule in rules
+        shown(rule, "ScheduleExpression") and shown(rule, "Lifecycle.DeleteAfterDays") for rule in rules
     )
     plannable = set(supported.texts()) if has_plan else set()
-    restorable = [each for each in databases.items if each.get("LatestRestorableTime")]
-    restore_days = max((each.get("BackupRetentionPeriod", 0) for each in restorable), default=0)
+    restorable = [each for each in databases.items if shown(each, "LatestRestorableTime")]
+    restore_days = max((shown(each, "BackupRetentionPeriod") or 0 for each in restorable), default=0)
     has_file_backups = "FSx" in plannable or any(map(_backs_itself_up, fsx.items))
-    has_own_key = "CUSTOMER_MANAGED_KMS_KEY" in vaults.texts("EncryptionKeyType")
+    has_own_key = "CUSTOMER_MANAGED_KMS_KEY" in vaults.examples("EncryptionKeyType")
 
     state_feature(account, "backups.file_systems", has_file_backups, fsx, planning)
     state_feature(account, "backups.buckets", "S3" in plannable, planning)
     state_feature(account, "backups.databases", "RDS" in plannable or restore_days > 0, databases, planning)
-    state_feature(account, "backups.encrypted", bool(vaults.texts("EncryptionKeyArn")), vaults)
+    state_feature(account, "backups.encrypted", bool(vaults.examples("EncryptionKeyArn")), vaults)
     state_feature(account, "backups.customer_keys", has_own_key, vaults)
     state_databases(account, databases, restore_days)
     state_feature(account, "volume_snapshots", "EBS" in supported.texts(), supported)
 
     buckets, locks = account.get(calls.BUCKETS), account.all(calls.BUCKET_LOCK)
-    has_object_lock = "Enabled" in locks.texts("ObjectLockConfiguration.ObjectLockEnabled")
-    has_lock = has_object_lock or any(vault.get("Locked") for vault in vaults.items)
+    has_object_lock = "Enabled" in locks.examples("ObjectLockConfiguration.ObjectLockEnabled")
+    has_lock = has_object_lock or any(shown(vault, "Locked") for vault in vaults.items)
     state_feature(account, "retention_locks", has_lock, locks, vaults, buckets)
 
-    copies = Reply([copy for rule in rules for copy in rule.get("CopyActions", ())])
-    far_vaults = {arn.split(":")[3] for arn in copies.texts("DestinationBackupVaultArn")} - {
+    copies = Reply([copy for rule in rules for copy in shown(rule, "CopyActions") or ()])
+    far_vaults = {arn.split(":")[3] for arn in copies.examples("DestinationBackupVaultArn")} - {
         account.context["region"]
     }
     is_copied = bool(far_vaults) or _replicates_afar(account)
@@ -49,16 +50,19 @@ def read_backups(account: Account) -> None:
 
 def _backs_itself_up(system: Json) -> bool:
     settings = (value for key, value in system.items() if key.endswith("Configuration"))
-    return any(dig(each, "AutomaticBackupRetentionDays") for each in settings)
+    return any(shown(each, "AutomaticBackupRetentionDays") for each in settings)
 
 
 def _replicates_afar(account: Account) -> bool:
     """A rule does not name its destination's region, and many replicate within one."""
-    homes = {each["Name"]: each.get("BucketRegion") for each in account.get(calls.BUCKETS).items}
+    homes = {each["Name"]: shown(each, "BucketRegion") for each in account.get(calls.BUCKETS).items}
     return any(
-        len({homes.get(name), homes.get(dig(rule, "Destination.Bucket", "").rpartition(":")[2])} - {None})
+        len(
+            {homes.get(name), homes.get((shown(rule, "Destination.Bucket") or "").rpartition(":")[2])}
+            - {None}
+        )
         == 2
         for name, reply in account.by_key(calls.BUCKET_REPLICATION).items()
         for rule in reply.items
-        if rule.get("Status") == "Enabled"
+        if shown(rule, "Status") == "Enabled"
     )

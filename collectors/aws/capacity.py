@@ -8,7 +8,8 @@ from clusteraudit.collectors.aws.machines import Ec2, ec2_of
 from clusteraudit.collectors.cloud.account import QUOTA_LETTER, Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.machines import Reservation, state_reservations
-from clusteraudit.collectors.cloud.replies import Reply, dig, lacking
+from clusteraudit.collectors.cloud.replies import Reply, lacking
+from clusteraudit.collectors.fields import dig, maybe
 
 # On-demand vCPUs, by the first letter of the instance type.
 QUOTA_CODES = {"p": "L-417A185B", "g": "L-DB2E81BA"}
@@ -21,9 +22,7 @@ def read_capacity(account: Account) -> None:
         account.get(calls.RESERVATIONS),
         account.get(calls.BLOCK_OFFERINGS),
     )
-    is_booked = any(
-        r.get("ReservationType") == _BLOCK or r.get("State") == "scheduled" for r in listing.items
-    )
+    is_booked = _BLOCK in listing.examples("ReservationType") or "scheduled" in listing.examples("State")
     account.witness("offering.future_reservations", offerings.answered or is_booked, offerings, listing)
 
     nodes = ec2.inventory.nodes
@@ -31,18 +30,18 @@ def read_capacity(account: Account) -> None:
         account.unknown("tenancy.capacity", lacking("HyperPod has quotas of its own"), need=QUOTA_LETTER)
         return
     linked = Counter(ec2.instances[node.id].get("CapacityReservationId") for node in nodes)
-    active = [each for each in listing.items if each.get("State") == "active"]
-    reservations = [_own_share(each, linked[each["CapacityReservationId"]]) for each in active]
-    state_reservations(account, ec2.inventory, reservations, listing)
+    shares, listing = listing.where(lambda each: each["State"] == "active").each(
+        lambda each: (each.get("ReservationType"), _own_share(each, linked[each["CapacityReservationId"]]))
+    )
+    unplaced = [
+        lacking(f"nothing gives the zone of {node.name}") for node in nodes if shares and not node.zone
+    ]
+    state_reservations(account, ec2.inventory, [share for _, share in shares], listing, *unplaced[:1])
 
     skus = {node.sku for node in nodes}
-    in_blocks = sum(
-        share.count
-        for each, share in zip(active, reservations, strict=True)
-        if each.get("ReservationType") == _BLOCK and share.sku in skus
-    )
+    in_blocks = sum(share.count for kind, share in shares if kind == _BLOCK and share.sku in skus)
     quotas = {sku[0]: account.get(calls.QUOTA, QUOTA_CODES.get(sku[0], "")) for sku in sorted(skus)}
-    allowed = [_nodes_allowed(ec2, letter, quota) for letter, quota in quotas.items()]
+    allowed = [maybe(_nodes_allowed, ec2, letter, quota) for letter, quota in quotas.items()]
     total = None if None in allowed else in_blocks + sum(filter(None, allowed))
     evidence = [*quotas.values(), listing, ec2.inventory.reply]
     account.state("tenancy.capacity.nodes_allowed", total, *evidence, need=QUOTA_LETTER)
@@ -51,7 +50,7 @@ def read_capacity(account: Account) -> None:
 def _own_share(reservation: Json, linked: int) -> Reservation:
     """Leaves out the places that machines outside the audit hold."""
     count = linked + reservation["AvailableInstanceCount"]
-    return Reservation(reservation["InstanceType"], reservation.get("AvailabilityZone"), count, linked)
+    return Reservation(reservation["InstanceType"], reservation["AvailabilityZone"], count, linked)
 
 
 def _nodes_allowed(ec2: Ec2, letter: str, quota: Reply) -> int | None:
@@ -66,12 +65,8 @@ def _nodes_allowed(ec2: Ec2, letter: str, quota: Reply) -> int | None:
     on_demand = [each for each in running if not each.get("InstanceLifecycle")]
     own_sizes = _vcpus(ec2, own)
     others = _vcpus(ec2, [each for each in on_demand if each["InstanceId"] not in audited])
-    vcpus = dig(quota.one, "Quota.Value")
-    if (
-        vcpus is None
-        or 0 in own_sizes + others
-        or any(each.get("InstanceLifecycle") == "spot" for each in own)
-    ):
+    vcpus = quota.one["Quota"]["Value"]
+    if 0 in own_sizes + others or any(each.get("InstanceLifecycle") == "spot" for each in own):
         return None
     return max(len(on_demand) - len(others), int((vcpus - sum(others)) // max(own_sizes)))
 

@@ -82,8 +82,8 @@ class Survey:
 
     def _firewalls(self) -> None:
         rules = self._fetch(calls.FIREWALL_RULES, MaxResults=1000)
-        inbound = Reply([rule for rule in rules.items if not rule.get("IsEgress")])
-        self._for_each(calls.PREFIX_LIST, "PrefixListId", inbound.texts("PrefixListId"))
+        inbound = rules.where(lambda rule: not rule["IsEgress"])
+        self._for_each(calls.PREFIX_LIST, "PrefixListId", inbound.examples("PrefixListId"))
 
     def _eks(self) -> None:
         def read_cluster(name: str) -> None:
@@ -130,7 +130,7 @@ class Survey:
         trails = self._fetch(calls.TRAILS)
         self._for_each(calls.TRAIL_STATUS, "Name", trails.texts("TrailARN"))
         self._for_each(calls.TRAIL_SELECTORS, "TrailName", trails.texts("TrailARN"))
-        self._for_each(calls.BUCKET_LIFECYCLE, "Bucket", trails.texts("S3BucketName"))
+        self._for_each(calls.BUCKET_LIFECYCLE, "Bucket", trails.examples("S3BucketName"))
 
     def _events(self) -> None:
         """One after another, since CloudTrail allows two look-ups a second."""

@@ -1,14 +1,14 @@
 """Traffic must pass both the subnet's network ACL and one of the interface's security groups."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from clusteraudit.collectors.aws import calls
 from clusteraudit.collectors.aws.machines import ec2_of
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.ingress import ALL_PORTS, Ports, Rule, as_denials, open_ports
-from clusteraudit.collectors.cloud.replies import Reply, dig, lacking
+from clusteraudit.collectors.cloud.replies import Reply, lacking
+from clusteraudit.collectors.fields import dig, one_of
 
 
 def read_ingress(account: Account) -> None:
@@ -38,43 +38,49 @@ def read_ingress(account: Account) -> None:
 
 def _group_rules(account: Account, groups: set[str]) -> tuple[dict[str, list[Rule]], list[Reply]]:
     listing = account.get(calls.FIREWALL_RULES)
-    inbound = [rule for rule in listing.items if not rule.get("IsEgress") and rule["GroupId"] in groups]
-    prefix_lists = {
-        name: account.get(calls.PREFIX_LIST, name) for name in Reply(inbound).texts("PrefixListId")
-    }
+    inbound = listing.where(lambda rule: rule["GroupId"] in groups and not rule["IsEgress"])
+    prefix_lists = {name: account.get(calls.PREFIX_LIST, name) for name in inbound.examples("PrefixListId")}
     rules = defaultdict(list)
-    for rule in inbound:
-        listed = prefix_lists.get(rule.get("PrefixListId", ""), Reply()).texts("Cidr")
-        rules[rule["GroupId"]].append(_group_rule(rule, listed))
+    read, inbound = inbound.each(lambda rule: _group_rule(rule, prefix_lists))
+    for rule in read:
+        rules[rule.name].append(rule)
     # Few groups have no rule either way, and one that another account shares may look the same.
     unlisted = [
         lacking(f"no rule of the security group {name} is listed")
-        for name in sorted(groups - set(listing.texts("GroupId")))
+        for name in sorted(groups - set(listing.examples("GroupId")))
     ]
-    return rules, [listing, *prefix_lists.values(), *unlisted[:1]]
+    return rules, [inbound, *prefix_lists.values(), *unlisted[:1]]
 
 
-def _group_rule(rule: Json, listed_sources: Iterable[str]) -> Rule:
-    sources = [*filter(None, (rule.get("CidrIpv4"), rule.get("CidrIpv6"))), *listed_sources]
-    ports = _ports(rule["IpProtocol"], rule.get("FromPort", -1), rule.get("ToPort", -1))
-    return Rule(rule["GroupId"], sources, rule["IpProtocol"], ports)
+def _group_rule(rule: Json, prefix_lists: dict[str, Reply]) -> Rule:
+    given = one_of(rule, "CidrIpv4", "CidrIpv6", "PrefixListId", "ReferencedGroupInfo")
+    sources = [given[key] for key in ("CidrIpv4", "CidrIpv6") if key in given]
+    if "PrefixListId" in given:
+        sources += prefix_lists[given["PrefixListId"]].texts("Cidr")
+    protocol = rule["IpProtocol"]
+    return Rule(rule["GroupId"], sources, protocol, _ports(rule, protocol, "FromPort", "ToPort"))
 
 
 def _denials_by_subnet(acls: Reply) -> dict[str, list[Rule]]:
     """Every ACL ends in a rule that denies the rest, so one that shows no rule was not read."""
+    read, _ = acls.each(
+        lambda acl: (Reply(acl["Associations"]), [_acl_rule(e) for e in acl["Entries"] if not e["Egress"]])
+    )
     denials: dict[str, list[Rule]] = {}
-    for acl in acls.items:
-        if rules := [_acl_rule(entry) for entry in acl.get("Entries", ()) if not entry["Egress"]]:
-            subnets = Reply(acl.get("Associations", [])).texts("SubnetId")
-            denials |= dict.fromkeys(subnets, as_denials(rules))
+    for associations, rules in read:
+        if rules:
+            denials |= dict.fromkeys(associations.examples("SubnetId"), as_denials(rules))
     return denials
 
 
 def _acl_rule(entry: Json) -> Rule:
-    source, protocol = entry.get("CidrBlock") or entry["Ipv6CidrBlock"], entry["Protocol"]
-    ports = _ports(protocol, dig(entry, "PortRange.From", -1), dig(entry, "PortRange.To", -1))
-    return Rule("", [source], protocol, ports, entry["RuleAction"] != "deny", entry["RuleNumber"])
+    sources, protocol = list(one_of(entry, "CidrBlock", "Ipv6CidrBlock").values()), entry["Protocol"]
+    ports = _ports(entry, protocol, "PortRange.From", "PortRange.To")
+    return Rule("", sources, protocol, ports, entry["RuleAction"] != "deny", entry["RuleNumber"])
 
 
-def _ports(protocol: str, first: int, last: int) -> Ports:
-    return ALL_PORTS if protocol == "-1" or min(first, last) < 0 else (first, last)
+def _ports(rule: Json, protocol: str, *paths: str) -> Ports:
+    if protocol.lower() not in ("tcp", "6", "udp", "17"):
+        return ALL_PORTS
+    first, last = (dig(rule, path) for path in paths)
+    return ALL_PORTS if min(first, last) < 0 else (first, last)

@@ -6,8 +6,8 @@ from clusteraudit.collectors.aws import calls
 from clusteraudit.collectors.aws.machines import CATALOGUE, family_of, gpus_of
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import dig
 from clusteraudit.collectors.cloud.services import state_catalogue
+from clusteraudit.collectors.fields import shown
 from clusteraudit.facts import needs
 from clusteraudit.facts.offering import ComplianceReport, GpuSku, ReportKind
 
@@ -28,7 +28,7 @@ def read_catalogue(account: Account) -> None:
     skus = sorted((_sku(each) for each in catalogue.items if gpus_of(each)), key=lambda sku: sku.name or "")
     state_catalogue(account, skus, catalogue)
     names, offerings = {sku.name for sku in skus}, account.by_key(calls.TYPE_OFFERINGS)
-    regions = [region for region, reply in offerings.items() if names & set(reply.texts("InstanceType"))]
+    regions = [region for region, reply in offerings.items() if names & set(reply.examples("InstanceType"))]
     account.examples(
         "offering.gpu_regions", regions, *offerings.values(), catalogue, account.get(calls.REGIONS)
     )
@@ -36,8 +36,8 @@ def read_catalogue(account: Account) -> None:
 
 def _sku(instance_type: Json) -> GpuSku:
     """The network cards' bandwidths do not add up to the machine's, so the stated figure is used."""
-    has_efa = dig(instance_type, "NetworkInfo.EfaSupported")
-    stated = _BANDWIDTH.fullmatch(dig(instance_type, "NetworkInfo.NetworkPerformance", ""))
+    has_efa = shown(instance_type, "NetworkInfo.EfaSupported")
+    stated = _BANDWIDTH.fullmatch(shown(instance_type, "NetworkInfo.NetworkPerformance") or "")
     return GpuSku(
         name=instance_type["InstanceType"],
         family=family_of(instance_type),
@@ -48,19 +48,20 @@ def _sku(instance_type: Json) -> GpuSku:
 
 
 def read_reports(account: Account) -> None:
-    listing = account.get(calls.REPORTS)
+    listing = account.get(calls.REPORTS).where(
+        lambda each: (
+            each["state"] == "PUBLISHED" and _AWS.search(each["companyName"]) and report_kind(each["name"])
+        )
+    )
     reports = [
         ComplianceReport(
             name=each["name"],
-            kind=kind,
+            kind=report_kind(each["name"]),
             company=each["companyName"],
-            period_start=each.get("periodStart", "")[:10] or None,
-            period_end=each.get("periodEnd", "")[:10] or None,
+            period_start=(shown(each, "periodStart") or "")[:10] or None,
+            period_end=(shown(each, "periodEnd") or "")[:10] or None,
         )
         for each in listing.items
-        if each.get("state") == "PUBLISHED"
-        and _AWS.search(each.get("companyName", ""))
-        and (kind := report_kind(each.get("name", "")))
     ]
     account.examples("offering.compliance_reports", reports, listing, need=needs.ATTESTATIONS)
     if dated := [report for report in reports if report.kind == "soc2" and report.period_end]:

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from clusteraudit.collectors.cloud.calls import Json
+from clusteraudit.collectors.fields import one_of
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.text import find_json
 
@@ -99,8 +100,8 @@ def _json_rates(entry: Json) -> Iterator[tuple[Product, Tier]]:
     named = {**product.get("attributes", {}), "productFamily": product.get("productFamily")}
     attributes = {attribute_name(name): str(value) for name, value in named.items() if value}
     for term in entry["terms"].get("OnDemand", {}).values():
-        for rate in term["priceDimensions"].values():
-            for currency, price in rate["pricePerUnit"].items():
+        for rate in one_of(term, "priceDimensions")["priceDimensions"].values():
+            for currency, price in one_of(rate, "pricePerUnit")["pricePerUnit"].items():
                 yield (
                     Product(sku=product["sku"], unit=rate["unit"], currency=currency, attributes=attributes),
                     _tier(rate.get("beginRange"), rate.get("endRange"), price),

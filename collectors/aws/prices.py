@@ -16,14 +16,21 @@ from clusteraudit.collectors.aws.offers import (
 from clusteraudit.collectors.cloud.account import PRICE_LIST, Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.prices import egress_schedule, state_gpu_prices
-from clusteraudit.collectors.cloud.replies import Reply, joined
+from clusteraudit.collectors.cloud.replies import Reply, joined, lacking
+from clusteraudit.collectors.fields import Missing
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts.base import Basis
 from clusteraudit.facts.gpu_models import gpu_family
 from clusteraudit.facts.prices import EgressSchedule, GpuPrice, StoragePrice
 from clusteraudit.facts.sheet import Sheet
 
-_SERVICES = ("object", "file", "egress", "allowance")
+# The key of each query, and the attributes by which its products are told apart.
+_SERVICES = {
+    "object": ("volumeType",),
+    "file": ("fileSystemType", "storageType"),
+    "egress": ("transferType", "toLocation", "usagetype"),
+    "allowance": ("usagetype",),
+}
 # The price list does not name GPUs, and these types do not have them in their names.
 _FAMILIES = {"p4d": "A100", "p4de": "A100", "p5": "H100", "p5e": "H200", "p5en": "H200", "g6e": "L40S"}
 
@@ -31,20 +38,34 @@ _FAMILIES = {"p4d": "A100", "p4de": "A100", "p5": "H100", "p5e": "H200", "p5en":
 def read_prices(account: Account) -> None:
     types, spot = ec2_of(account).types, account.all(calls.SPOT_PRICES)
     by_type = joined(reply for key, reply in account.by_key(calls.PRODUCTS).items() if key not in _SERVICES)
-    gpus = _gpu_prices(products_in(by_type.items), types) + _spot_prices(spot, types)
-    state_gpu_prices(
-        account, gpus, by_type, spot, account.all(calls.INSTANCE_TYPES), account.get(calls.INSTANCES)
-    )
+    machines, by_type = _products(by_type, "instanceType", *LINUX_ON_DEMAND)
+    gpus = _gpu_prices(machines, types) + _spot_prices(spot, types)
+    uncounted = [
+        lacking(f"nothing says how many GPUs {name} has") for name in types if gpus_of(types[name]) is None
+    ]
+    listings = account.all(calls.INSTANCE_TYPES), account.get(calls.INSTANCES)
+    state_gpu_prices(account, gpus, by_type, spot, *listings, *uncounted[:1])
 
-    objects, files, egress, allowance = (account.get(calls.PRODUCTS, key) for key in _SERVICES)
-    account.listing(
-        "prices.storage", _storage_prices(products_in(files.items + objects.items)), files, objects
+    (of_objects, objects), (of_files, files), (of_egress, egress), (of_allowance, allowance) = (
+        _products(account.get(calls.PRODUCTS, key), *attributes) for key, attributes in _SERVICES.items()
     )
-    schedules = _egress_schedules(products_in(egress.items), products_in(allowance.items))
+    account.listing("prices.storage", _storage_prices(of_files + of_objects), files, objects)
+    schedules = _egress_schedules(of_egress, of_allowance)
     if len(schedules) == 1 and egress.whole:
         account.citing(egress, allowance).state("prices.egress", schedules[0])
     else:
         account.unknown("prices.egress", egress, need=PRICE_LIST)
+
+
+def _products(reply: Reply, *attributes: str) -> tuple[list[Product], Reply]:
+    def is_priced(entry: Json) -> bool:
+        products = products_in([entry])
+        if "OnDemand" in entry["terms"] and not (products and products[0].tiers[0].start == 0):
+            raise Missing(f"{calls.PRODUCTS.name} gives no first price of {entry['product']['sku']}")
+        return all(entry["product"]["attributes"][name] for name in attributes)
+
+    reply = reply.where(is_priced)
+    return products_in(reply.items), reply
 
 
 def state_offer(offer: Offer, sheet: Sheet) -> None:
@@ -80,8 +101,8 @@ def _gpu_prices(products: Iterable[Product], types: dict[str, Json]) -> list[Gpu
     for product in _matching(products, "Hrs", **LINUX_ON_DEMAND):
         attributes, price = product.attributes, product.tiers[0].price
         sku, listed = attributes.get("instancetype", ""), attributes.get("gpu", "")
-        gpus = gpus_of(types.get(sku, {})) or (int(listed) if listed.isdecimal() else 0)
-        family = family_of(types.get(sku, {})) or gpu_family(sku) or _FAMILIES.get(sku.partition(".")[0])
+        gpus = gpus_of(types.get(sku)) or (int(listed) if listed.isdecimal() else 0)
+        family = family_of(types.get(sku)) or gpu_family(sku) or _FAMILIES.get(sku.partition(".")[0])
         # Capacity Blocks are listed at 0, as they are paid for in advance.
         if gpus and price and attributes.get("marketoption", "OnDemand") == "OnDemand":
             prices.append(
@@ -99,7 +120,7 @@ def _gpu_prices(products: Iterable[Product], types: dict[str, Json]) -> list[Gpu
 
 
 def _spot_prices(history: Reply, types: dict[str, Json]) -> list[GpuPrice]:
-    oldest_first = sorted(history.items, key=lambda each: each.get("Timestamp", ""))
+    oldest_first = sorted(history.items, key=lambda each: each["Timestamp"])
     latest = {
         (each["InstanceType"], each["AvailabilityZone"]): float(each["SpotPrice"]) for each in oldest_first
     }
@@ -114,7 +135,7 @@ def _spot_prices(history: Reply, types: dict[str, Json]) -> list[GpuPrice]:
             term_months=0,
         )
         for (sku, zone), price in sorted(latest.items())
-        if (gpus := gpus_of(types.get(sku, {})))
+        if (gpus := gpus_of(types.get(sku)))
     ]
 
 

@@ -6,8 +6,9 @@ from clusteraudit.collectors.aws import calls
 from clusteraudit.collectors.aws.machines import ec2_of, ec2_type, gpus_of
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Call, Json
-from clusteraudit.collectors.cloud.replies import Reply, dig, joined
+from clusteraudit.collectors.cloud.replies import Reply, joined
 from clusteraudit.collectors.cloud.services import every_pool, state_service
+from clusteraudit.collectors.fields import dig, maybe, shown, some
 from clusteraudit.facts.tenancy import ManagedCluster
 
 _EVERYONE = {"0.0.0.0/0", "::/0"}
@@ -29,7 +30,7 @@ def read_slurm(account: Account) -> None:
     clusters += [
         _hyperpod(account, reply.one)
         for name, reply in account.by_key(calls.HYPERPOD).items()
-        if reply.one and not dig(reply.one, "Orchestrator.Eks") and _is_audited(account, name)
+        if reply.one and not shown(reply.one, "Orchestrator.Eks") and _is_audited(account, name)
     ]
     details = [account.all(c) for c in (calls.PCS_CLUSTER, calls.PCS_POOLS, calls.PCS_POOL, calls.HYPERPOD)]
     details += _selecting(account)
@@ -61,9 +62,11 @@ def _gpu_pools(
     """The pools that are known to have GPUs, and whether the others are known to have none."""
     types, found, is_whole = ec2_of(account).types, [], account.all(calls.INSTANCE_TYPES).whole
     for pool in pools:
-        names = [ec2_type(name) for name in types_of(pool)]
+        names = [ec2_type(name) for name in maybe(types_of, pool) or ()]
         is_whole &= bool(names)  # a launch template hides the type
-        if any(gpus_of(types.get(name, {})) for name in names):
+        counts = [gpus_of(types[name]) for name in names if name in types]
+        is_whole &= None not in counts
+        if any(counts):
             found.append(pool)
     return found, is_whole
 
@@ -74,44 +77,50 @@ def _pools(account: Account, listing: Call, detail: Call, cluster: str) -> Reply
 
 
 def _eks(account: Account, name: str) -> ManagedCluster:
-    cluster = account.get(calls.EKS_CLUSTER, name).one.get("cluster", {})
+    cluster = shown(account.get(calls.EKS_CLUSTER, name).one, "cluster")
     reply = _pools(account, calls.EKS_POOLS, calls.EKS_POOL, name)
-    described = (each.get("nodegroup", {}) for each in reply.items)
-    pools, is_whole = _gpu_pools(account, described, lambda pool: pool.get("instanceTypes") or ())
-    is_public = dig(cluster, "resourcesVpcConfig.endpointPublicAccess")
-    ranges = dig(cluster, "resourcesVpcConfig.publicAccessCidrs") or _EVERYONE
-    family = dig(cluster, "kubernetesNetworkConfig.ipFamily")
-    scales = any(dig(p, "scalingConfig.maxSize", 0) > dig(p, "scalingConfig.minSize", 0) for p in pools)
+    described, reply = reply.each(lambda each: each["nodegroup"])
+    pools, is_whole = _gpu_pools(account, described, lambda pool: pool["instanceTypes"])
+
+    family = shown(cluster, "kubernetesNetworkConfig.ipFamily")
+    scales = some(lambda p: p["scalingConfig"]["maxSize"] > p["scalingConfig"]["minSize"], pools)
     repairs = (dig(pool, "nodeRepairConfig.enabled", False) for pool in pools)
     return ManagedCluster(
         name=name,
         service="EKS",
-        version=cluster.get("version"),
-        public_endpoint=is_public and bool(_EVERYONE.intersection(ranges)),
+        version=shown(cluster, "version"),
+        public_endpoint=maybe(_is_open, shown(cluster, "resourcesVpcConfig")),
         ipv6=family == "ipv6" if family else None,
         autoscaling=scales or None,  # Karpenter scales without node groups
         auto_repair=every_pool(repairs, whole=is_whole and reply.whole),
     )
 
 
+def _is_open(network: Json | None) -> bool | None:
+    if not network:
+        return None
+    ranges = network.get("publicAccessCidrs") or _EVERYONE
+    return network["endpointPublicAccess"] and not _EVERYONE.isdisjoint(ranges)
+
+
 def _pcs(account: Account, listed: Json) -> ManagedCluster:
-    cluster = account.get(calls.PCS_CLUSTER, listed["id"]).one.get("cluster", {})
+    cluster = shown(account.get(calls.PCS_CLUSTER, listed["id"]).one, "cluster")
     reply = _pools(account, calls.PCS_POOLS, calls.PCS_POOL, listed["id"])
-    described = (each.get("computeNodeGroup", {}) for each in reply.items)
+    described, reply = reply.each(lambda each: each["computeNodeGroup"])
     pools, is_whole = _gpu_pools(
-        account, described, lambda p: Reply(p.get("instanceConfigs", [])).texts("instanceType")
+        account, described, lambda p: Reply(p["instanceConfigs"]).texts("instanceType")
     )
     is_whole &= reply.whole
-    sizes = [pool.get("scalingConfiguration", {}) for pool in pools]
-    checks = [pool.get("instanceHealthChecks", {}) for pool in pools]
-    profiles = [dig(each, "deepHealthChecks.onStart.profile") for each in checks]
-    network = dig(cluster, "networking.networkType")
+    sizes = [shown(pool, "scalingConfiguration") for pool in pools]
+    checks = [shown(pool, "instanceHealthChecks") for pool in pools]
+    profiles = [shown(each, "deepHealthChecks.onStart.profile") for each in checks]
+    network = shown(cluster, "networking.networkType")
     return ManagedCluster(
         name=listed["name"],
         service="PCS",
-        version=dig(cluster, "scheduler.version"),
+        version=shown(cluster, "scheduler.version"),
         ipv6=network == "IPV6" if network else None,
-        autoscaling=any(each.get("maxInstanceCount", 0) > each.get("minInstanceCount", 0) for each in sizes)
+        autoscaling=some(lambda each: each and each["maxInstanceCount"] > each["minInstanceCount"], sizes)
         or None,
         auto_repair=every_pool(map(_pcs_repairs, checks), whole=is_whole),
         deep_health_checks=every_pool((each and each != "NONE" for each in profiles), whole=is_whole),
@@ -119,18 +128,18 @@ def _pcs(account: Account, listed: Json) -> ManagedCluster:
 
 
 def _pcs_repairs(checks: Json) -> bool | None:
-    mode, action = dig(checks, "healthMonitoring.mode"), dig(checks, "healthMonitoring.repairAction")
+    mode, action = shown(checks, "healthMonitoring.mode"), shown(checks, "healthMonitoring.repairAction")
     if mode == "NONE" or action in ("NONE", "ISOLATE"):
         return False
     return True if mode and action else None
 
 
 def _hyperpod(account: Account, cluster: Json) -> ManagedCluster:
-    groups = cluster.get("InstanceGroups", ())
+    groups = shown(cluster, "InstanceGroups") or ()
     pools, is_whole = _gpu_pools(account, groups, lambda pool: Reply([pool]).texts("InstanceType"))
-    recovery = cluster.get("NodeRecovery")
+    recovery = shown(cluster, "NodeRecovery")
     return ManagedCluster(
-        name=cluster.get("ClusterName"),
+        name=shown(cluster, "ClusterName"),
         service="HyperPod",
         auto_repair=recovery == "Automatic" if recovery else None,
         deep_health_checks=every_pool(

@@ -6,9 +6,10 @@ from clusteraudit.collectors.aws import calls
 from clusteraudit.collectors.aws.machines import ec2_of, ec2_type
 from clusteraudit.collectors.cloud.account import SECURITY_DOCS, STORAGE_DOCS, Account
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import Reply, dig, joined, lacking
+from clusteraudit.collectors.cloud.replies import Reply, joined, lacking
 from clusteraudit.collectors.cloud.selection import Selection
 from clusteraudit.collectors.cloud.storage import state_encryption, state_feature
+from clusteraudit.collectors.fields import shown
 from clusteraudit.facts.storage import FileSystem
 
 MOST_BUCKETS = 100
@@ -17,12 +18,13 @@ _ENCRYPTING_LUSTRE = ("SCRATCH_2", "PERSISTENT_1", "PERSISTENT_2")
 
 
 def _regional_buckets(listing: Reply, region: str) -> list[str]:
-    return Reply([each for each in listing.items if each.get("BucketRegion", region) == region]).texts("Name")
+    """One whose region is not shown may be there."""
+    return listing.where(lambda each: shown(each, "BucketRegion") in (None, region)).texts("Name")
 
 
 def buckets_to_read(listing: Reply, selection: Selection, region: str) -> dict[str, str]:
     """The region of each: those named, or else the first of the source's region."""
-    homes = {each.get("Name"): each.get("BucketRegion") for each in listing.items}
+    homes = {each["Name"]: shown(each, "BucketRegion") for each in listing.items}
     names = selection.buckets or _regional_buckets(listing, region)[:MOST_BUCKETS]
     return {name: homes.get(name) or region for name in names}
 
@@ -37,7 +39,7 @@ def read_storage(account: Account) -> None:
     ]
     account.examples("storage.file_systems", systems, reply, need=STORAGE_DOCS)
     # EFS has no endpoints but its mount targets, which lie in a VPC.
-    is_private = all(each.get("VpcId") for each in fsx) or None
+    is_private = all(shown(each, "VpcId") for each in fsx) or None
     account.state("tenancy.network.storage_private", is_private, reply, need=STORAGE_DOCS)
 
     volumes, volume_reply = _volumes(account)
@@ -45,7 +47,7 @@ def read_storage(account: Account) -> None:
     stores = {
         **volumes,
         **{each["FileSystemId"]: _is_fsx_encrypted(each) for each in fsx},
-        **{each["FileSystemId"]: each.get("Encrypted") for each in efs},
+        **{each["FileSystemId"]: shown(each, "Encrypted") for each in efs},
         **objects,
     }
     state_encryption(account, stores, volume_reply, reply, bucket_reply)
@@ -56,13 +58,13 @@ def _state_transit(account: Account, fsx: list[Json], efs: list[Json], listings:
     """Where the platform does not encrypt, the tenant's software still may."""
     ec2 = ec2_of(account)
     types = (ec2.types[ec2_type(node.sku)] for node in ec2.inventory.nodes)
-    encrypting = (dig(each, "NetworkInfo.EncryptionInTransitSupported") or None for each in types)
+    encrypting = (shown(each, "NetworkInfo.EncryptionInTransitSupported") or None for each in types)
     policies = {each["FileSystemId"]: account.get(calls.EFS_POLICY, each["FileSystemId"]) for each in efs}
     unshown = [name for name, policy in policies.items() if not _requires_tls(policy)]
     unshown += [
         each["FileSystemId"]
         for each in fsx
-        if dig(each, "LustreConfiguration.DeploymentType") not in _ENCRYPTING_LUSTRE
+        if shown(each, "LustreConfiguration.DeploymentType") not in _ENCRYPTING_LUSTRE
     ]
     doubts = [lacking(f"nothing shows that traffic to {name} is encrypted") for name in unshown[:1]]
     evidence = [ec2.inventory.reply, listings, *policies.values(), *doubts]
@@ -71,7 +73,7 @@ def _state_transit(account: Account, fsx: list[Json], efs: list[Json], listings:
 
 def _requires_tls(policy: Reply) -> bool:
     """EFS is plain NFS unless its policy refuses that to everyone."""
-    statements = json.loads(policy.one.get("Policy") or "{}").get("Statement", [])
+    statements = json.loads(shown(policy.one, "Policy") or "{}").get("Statement", [])
     return any(
         each.get("Effect") == "Deny"
         and each.get("Principal") in ("*", {"AWS": "*"})
@@ -86,47 +88,52 @@ def _file_systems(account: Account) -> tuple[list[Json], list[Json], Reply]:
     fsx, efs = account.get(calls.FSX), account.get(calls.EFS)
     if not account.selection.narrowed:
         return fsx.items, efs.items, joined([fsx, efs])
-    ec2, subnets = ec2_of(account), account.get(calls.SUBNETS)
-    replies = [fsx, efs, account.all(calls.EFS_TARGETS), ec2.inventory.reply]
+    ec2 = ec2_of(account)
+    vpcs, placed = ec2.vpcs
+    replies = [account.all(calls.EFS_TARGETS), ec2.inventory.reply, placed]
     pod_subnets = {
         subnet for m in ec2.inventory.machines if m.id not in ec2.instances for subnet in m.subnets
     }
     if pod_subnets:
+        subnets = account.get(calls.SUBNETS).where(
+            lambda each: each["SubnetId"] in pod_subnets and each["VpcId"]
+        )
+        vpcs.update(subnets.texts("VpcId"))
         replies.append(subnets)
-    vpcs = ec2.vpcs | {each["VpcId"] for each in subnets.items if each["SubnetId"] in pod_subnets}
-    near_fsx = [each for each in fsx.items if each.get("VpcId") in vpcs]
-    targets = account.by_key(calls.EFS_TARGETS)
-    near = {name for name, reply in targets.items() if vpcs.intersection(reply.texts("VpcId"))}
-    return near_fsx, [each for each in efs.items if each["FileSystemId"] in near], joined(replies)
+    fsx = fsx.where(lambda each: each["VpcId"] in vpcs)
+    efs = efs.where(
+        lambda each: vpcs.intersection(account.get(calls.EFS_TARGETS, each["FileSystemId"]).texts("VpcId"))
+    )
+    return fsx.items, efs.items, joined([fsx, efs, *replies])
 
 
 def _fsx(system: Json) -> FileSystem:
-    capacity, lustre = system.get("StorageCapacity"), system.get("LustreConfiguration", {})
-    per_tib = lustre.get("PerUnitStorageThroughput")
+    capacity, lustre = shown(system, "StorageCapacity"), shown(system, "LustreConfiguration")
+    per_tib, kind = shown(lustre, "PerUnitStorageThroughput"), shown(system, "FileSystemType")
     return FileSystem(
         name=system["FileSystemId"],
-        product=system["FileSystemType"].lower(),
-        parallel=system["FileSystemType"] == "LUSTRE",
+        product=kind and kind.lower(),
+        parallel=kind and kind == "LUSTRE",
         capacity_gib=capacity or None,
         throughput_mb_s=per_tib * capacity / _GIB_IN_TIB
         if per_tib and capacity
-        else lustre.get("ThroughputCapacity"),
+        else shown(lustre, "ThroughputCapacity"),
     )
 
 
 def _is_fsx_encrypted(system: Json) -> bool | None:
     """Scratch file systems are encrypted with the service's own key, which they do not name."""
-    is_scratch = dig(system, "LustreConfiguration.DeploymentType", "").startswith("SCRATCH")
-    return True if is_scratch or system.get("KmsKeyId") else None
+    is_scratch = (shown(system, "LustreConfiguration.DeploymentType") or "").startswith("SCRATCH")
+    return True if is_scratch or shown(system, "KmsKeyId") else None
 
 
 def _volumes(account: Account) -> tuple[dict[str, bool | None], Reply]:
     ec2, listing = ec2_of(account), account.get(calls.VOLUMES)
-    encrypted = {each["VolumeId"]: each.get("Encrypted") for each in listing.items}
+    encrypted = dict(listing.each(lambda each: (each["VolumeId"], each["Encrypted"]))[0])
     volumes: dict[str, bool | None] = {}
     for machine in ec2.inventory.machines:
-        devices = Reply(ec2.instances.get(machine.id, {}).get("BlockDeviceMappings", []))
-        for name in devices.texts("Ebs.VolumeId") or [f"the root volume of {machine.name}"]:
+        devices = shown(ec2.instances.get(machine.id), "BlockDeviceMappings") or [None]
+        for name in (shown(each, "Ebs.VolumeId") or f"a volume of {machine.name}" for each in devices):
             volumes[name] = encrypted.get(name)
     return volumes, joined([listing, ec2.inventory.reply])
 
@@ -143,4 +150,6 @@ def _buckets(account: Account) -> tuple[dict[str, bool | None], Reply]:
         if len(_regional_buckets(listing, account.context["region"])) > MOST_BUCKETS:
             evidence.append(lacking(f"only {MOST_BUCKETS} buckets are read; name the cluster's in `buckets`"))
     algorithm = "ApplyServerSideEncryptionByDefault.SSEAlgorithm"
-    return {f"s3://{name}": bool(r.texts(algorithm)) or None for name, r in replies.items()}, joined(evidence)
+    return {f"s3://{name}": bool(r.examples(algorithm)) or None for name, r in replies.items()}, joined(
+        evidence
+    )

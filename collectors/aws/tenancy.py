@@ -4,8 +4,8 @@ from clusteraudit.collectors.aws import calls
 from clusteraudit.collectors.aws.machines import ec2_of, ec2_type
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.machines import state_machines, state_placement
-from clusteraudit.collectors.cloud.replies import dig
 from clusteraudit.collectors.cloud.subnets import state_subnets, subnet_size
+from clusteraudit.collectors.fields import shown
 
 
 def read_machines(account: Account) -> None:
@@ -14,24 +14,21 @@ def read_machines(account: Account) -> None:
     state_machines(account, inventory)
     types = [ec2.types[ec2_type(node.sku)] for node in inventory.nodes]
     cluster = account.citing(inventory.reply)
-    if inventory.reply.whole and all(dig(each, "NetworkInfo.EfaSupported") for each in types):
+    if inventory.reply.whole and all(shown(each, "NetworkInfo.EfaSupported") for each in types):
         cluster.state("scope.infiniband", False)
         cluster.state("scope.roce", False)
-    for is_metal in {each.get("BareMetal") for each in types} - {None}:
+    for is_metal in {shown(each, "BareMetal") for each in types} - {None}:
         cluster.state("scope.bare_metal" if is_metal else "scope.vm", True)
 
 
 def read_placement(account: Account) -> None:
     reply = account.get(calls.TOPOLOGY)
-    leaves = {
-        each["InstanceId"]: each["NetworkNodes"][-1] for each in reply.items if each.get("NetworkNodes")
-    }
+    placed = reply.where(lambda each: each["InstanceId"] and each["NetworkNodes"])
+    leaves = {each["InstanceId"]: each["NetworkNodes"][-1] for each in placed.items}
     state_placement(account, ec2_of(account).inventory, leaves, reply)
 
 
 def read_subnets(account: Account) -> None:
     reply = account.get(calls.SUBNETS)
-    sizes = {
-        each["SubnetId"]: subnet_size(each["CidrBlock"]) for each in reply.items if each.get("CidrBlock")
-    }
+    sizes = dict(reply.each(lambda each: (each["SubnetId"], subnet_size(each["CidrBlock"])))[0])
     state_subnets(account, ec2_of(account).inventory, sizes, reply)

@@ -4,9 +4,17 @@ from collections.abc import Iterable
 
 from clusteraudit.collectors.azure.resources import id_of, last_name, prop, slots
 from clusteraudit.collectors.cloud.calls import Json
+from clusteraudit.collectors.fields import shown
 
 _LAST_PRIORITY = 4096
-_OTHERWISE = {"access": "Allow", "direction": "Inbound", "protocol": "*", "sourceAddressPrefix": "*"}
+_OTHERWISE = {
+    "access": "Allow",
+    "direction": "Inbound",
+    "protocol": "*",
+    "sourceAddressPrefix": "*",
+    "destinationAddressPrefix": "*",
+    "destinationPortRange": "*",
+}
 
 
 def bypassing(entries: list[Json]) -> Json:
@@ -48,6 +56,6 @@ def _rules(entries: list[Json]) -> Iterable[tuple[str, Json]]:
 def _prefixes(entry: Json, side: str) -> list[str]:
     """A network group's members are not read. As a bare word, it may or may not hold an address."""
     return [
-        "network group" if each.get("addressPrefixType") == "NetworkGroup" else each["addressPrefix"]
+        "network group" if shown(each, "addressPrefixType") == "NetworkGroup" else each["addressPrefix"]
         for each in prop(entry, side, ())
     ] or ["*"]

@@ -1,11 +1,12 @@
 """The activity log. Sign-ins and billing are logged elsewhere, so it never shows that they are missing."""
 
 from clusteraudit.collectors.azure import calls
-from clusteraudit.collectors.azure.resources import id_of, prop
+from clusteraudit.collectors.azure.resources import id_of, shown_prop
 from clusteraudit.collectors.cloud.account import AUDIT_LOG_DOCS, Account
 from clusteraudit.collectors.cloud.audit_log import state_access, state_fields
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import Reply, dig
+from clusteraudit.collectors.cloud.replies import Reply
+from clusteraudit.collectors.fields import maybe, shown
 from clusteraudit.facts.audit_log import EntryField, Event, Filter
 
 BY_DATE = "date"
@@ -33,11 +34,11 @@ def exports_in(settings: Reply) -> list[Json]:
     return [
         setting
         for setting in settings.items
-        if any(prop(setting, name) for name in _DESTINATIONS)
+        if any(shown_prop(setting, name) for name in _DESTINATIONS)
         and any(
-            log.get("enabled")
-            and (log.get("category") == "Administrative" or log.get("categoryGroup") == "allLogs")
-            for log in prop(setting, "logs", ())
+            shown(log, "enabled")
+            and (shown(log, "category") == "Administrative" or shown(log, "categoryGroup") == "allLogs")
+            for log in shown_prop(setting, "logs") or ()
         )
     ]
 
@@ -53,16 +54,14 @@ def read_audit_log(account: Account) -> None:
 
     lookups = {name: account.get(calls.EVENTS, name) for name in FILTERS}
     # A filter that is ignored is answered too, but with entries that differ.
-    working = [
-        name for name, reply in lookups.items() if len({id_of(e, FILTERS[name][1]) for e in reply.items}) == 1
-    ]
+    working = [name for name, reply in lookups.items() if maybe(_are_alike, reply, FILTERS[name][1])]
     failed = [reply for name, reply in lookups.items() if name not in working]
     filters = [BY_DATE, *working] if recent.answered else []
     evidence = [*causes, *failed, recent, *lookups.values()]
     account.examples("audit_log.api_filters", filters, *evidence, need=AUDIT_LOG_DOCS)
 
     tables = account.all(calls.LOG_TABLE)
-    days = [prop(table, "totalRetentionInDays", 0) for table in tables.items]
+    days = [shown_prop(table, "totalRetentionInDays") or 0 for table in tables.items]
     longest = (
         max([*days, _KEPT_DAYS]) if recent.answered else max((d for d in days if d >= _KEPT_DAYS), default=0)
     )
@@ -71,7 +70,11 @@ def read_audit_log(account: Account) -> None:
     state_access(account)
 
 
+def _are_alike(entries: Reply, path: str) -> bool:
+    return len({id_of(each, path) for each in entries.items}) == 1
+
+
 def _fields(event: Json) -> dict[EntryField, object]:
-    caller = event.get("caller") or ""
+    caller = shown(event, "caller") or ""
     actor: EntryField = "email" if "@" in caller else "user_id"
-    return {actor: caller, **{field: dig(event, path) for field, path in _FIELDS.items()}}
+    return {actor: caller, **{field: shown(event, path) for field, path in _FIELDS.items()}}

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from clusteraudit.collectors.azure.omitted import OMITTED
 from clusteraudit.collectors.cloud.calls import Call
+from clusteraudit.collectors.fields import paths_in
 
 CALLS: list[Call] = []
 
@@ -37,7 +39,11 @@ _CLUSTER_SECRETS = (
 
 def _declare(name: str, path: str, version: str, purpose: str, method: str = "GET", **options: Any) -> Call:
     """`name` is the resource type, from which Azure names the permission."""
-    defaults: dict[str, Any] = {"permission": f"Microsoft.{name}/read", "items": "value"}
+    defaults: dict[str, Any] = {
+        "permission": f"Microsoft.{name}/read",
+        "items": "value",
+        "omitted": paths_in(OMITTED, name),
+    }
     route = f"{method} {_SUBSCRIPTION}/{path}?api-version={version}"
     call = Call(name.replace("/", "."), purpose=purpose, route=route, **(defaults | options))
     CALLS.append(call)
@@ -47,6 +53,7 @@ def _declare(name: str, path: str, version: str, purpose: str, method: str = "GE
 def _resources(name: str, version: str, purpose: str, **options: Any) -> Call:
     """All of one type in the subscription, which can hold none unless their provider is registered."""
     unregistered = ("MissingSubscriptionRegistration",)
+    options.setdefault("needs", ("id", "name"))
     return _declare(name, f"providers/Microsoft.{name}", version, purpose, absent=unregistered, **options)
 
 
@@ -68,6 +75,7 @@ MACHINE_STATES = _declare(
     "providers/Microsoft.Compute/virtualMachines",
     f"{_COMPUTE}&statusOnly=true",
     "Power states and placement",
+    needs=("id",),
     drop=_MACHINE_SECRETS,
 )
 SCALE_SETS = _resources("Compute/virtualMachineScaleSets", _COMPUTE, "Scale sets", drop=_MACHINE_SECRETS)
@@ -76,6 +84,7 @@ SET_MACHINES = _below(
     "Compute/virtualMachineScaleSets/{name}/virtualMachines",
     f"{_COMPUTE}&$expand=instanceView",
     "Their machines",
+    needs=("id",),
     drop=_MACHINE_SECRETS,
 )
 SET_INTERFACES = _below(
@@ -83,6 +92,7 @@ SET_INTERFACES = _below(
     "Compute/virtualMachineScaleSets/{name}/networkInterfaces",
     "2018-10-01",
     "Their addresses",
+    needs=("id",),
 )
 QUOTAS = _declare(
     "Compute/locations/usages", "providers/Microsoft.Compute/locations/{region}/usages", _COMPUTE, "Quotas"
@@ -93,6 +103,7 @@ RESERVATIONS = _below(
     "Compute/capacityReservationGroups/{name}/capacityReservations",
     _COMPUTE,
     "Reserved capacity",
+    needs=("id",),
 )
 SNAPSHOTS = _resources(
     "Compute/snapshots", "2026-03-02", "The snapshot service", sample=True, drop=("properties",)
@@ -105,6 +116,7 @@ ADMIN_RULES = _below(
     "Network/virtualNetworks/{name}/listNetworkManagerEffectiveSecurityAdminRules",
     _NETWORK,
     "Admin rules, which come before security groups",
+    needs=("id",),
     method="POST",
     drop=("description", "configurationDescription", "ruleCollectionDescription", "ruleGroups"),
 )
@@ -120,12 +132,14 @@ NETAPP_POOLS = _below(
     "NetApp/netAppAccounts/{name}/capacityPools",
     _NETAPP,
     "Their pools",
+    needs=("id",),
 )
 NETAPP_VOLUMES = _below(
     "NetApp/netAppAccounts/capacityPools/volumes",
     "NetApp/netAppAccounts/{name}/capacityPools/{child}/volumes",
     _NETAPP,
     "Their volumes",
+    needs=("id", "name"),
 )
 STORAGE_ACCOUNTS = _resources(
     "Storage/storageAccounts", _STORAGE, "Object storage, its encryption, replication and firewall"
@@ -143,6 +157,7 @@ SHARES = _below(
     "Storage/storageAccounts/{name}/fileServices/default/shares",
     _STORAGE,
     "File shares",
+    needs=("id", "name"),
     drop=("metadata",),
 )
 RECOVERY_VAULTS = _resources("RecoveryServices/vaults", "2026-11-01", "Backup keys, locks and copies")
@@ -173,7 +188,7 @@ EVENTS = _declare(
     sample=True,
     drop=("properties", "claims", "description", "uri"),
 )
-LOG_EXPORTS = _resources("Insights/diagnosticSettings", "2021-05-01-preview", "Audit log export")
+LOG_EXPORTS = _resources("Insights/diagnosticSettings", "2021-05-01-preview", "Audit log export", needs=())
 LOG_TABLE = _below(
     "OperationalInsights/workspaces/tables",
     "OperationalInsights/workspaces/{name}/tables/AzureActivity",
@@ -187,6 +202,10 @@ PRICES = Call(
     None,
     "GPU, storage and egress prices; sent with no credentials",
     items="Items",
+    needs=(
+        *("type", "productName", "meterName", "skuName", "armSkuName", "armRegionName"),
+        *("unitOfMeasure", "tierMinimumUnits", "retailPrice", "currencyCode"),
+    ),
     route="GET https://prices.azure.com/api/retail/prices?api-version=2023-01-01-preview",
 )
 CALLS.append(PRICES)

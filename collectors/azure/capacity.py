@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from clusteraudit.collectors.azure import calls
 from clusteraudit.collectors.azure.machines import Compute, Vm, compute_of
-from clusteraudit.collectors.azure.resources import below, by_id, compact, id_of, prop, regional
+from clusteraudit.collectors.azure.resources import below, by_id, compact, id_of, prop, regional, shown_prop
 from clusteraudit.collectors.azure.sizes import size_named
 from clusteraudit.collectors.cloud.account import QUOTA_LETTER, Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.machines import Reservation, state_reservations
-from clusteraudit.collectors.cloud.replies import Reply, dig, lacking
+from clusteraudit.collectors.cloud.replies import Reply, lacking
+from clusteraudit.collectors.fields import dig
 
 _ALL_FAMILIES = "cores"
 
@@ -18,11 +19,11 @@ _ALL_FAMILIES = "cores"
 def read_capacity(account: Account) -> None:
     compute, groups = compute_of(account), regional(account, calls.RESERVATION_GROUPS)
     listing, quotas = below(account, calls.RESERVATIONS, groups), account.get(calls.QUOTAS)
-    is_booked = any(prop(each, "scheduleProfile.start") for each in listing.items)
+    is_booked = any(shown_prop(each, "scheduleProfile.start") for each in listing.items)
     account.witness("offering.future_reservations", is_booked, listing)
 
-    active = [each for each in listing.items if _is_active(each, account.context["today"])]
-    reservations = [_own_share(each, compute) for each in active]
+    active = listing.where(lambda each: _is_active(each, account.context["today"]))
+    reservations, listing = active.each(lambda each: _own_share(each, compute))
     kinds = {name: prop(group, "reservationType") for name, group in by_id(groups.items).items()}
     inventory = compute.inventory
     if "Open" in kinds.values():  # machines draw on these without naming them
@@ -40,7 +41,7 @@ def read_capacity(account: Account) -> None:
 
 def _is_active(reservation: Json, today: str) -> bool:
     start, end = (prop(reservation, f"scheduleProfile.{edge}", today)[:10] for edge in ("start", "end"))
-    return bool(start <= today <= end and prop(reservation, "provisioningState") != "Failed")
+    return bool(start <= today <= end and shown_prop(reservation, "provisioningState") != "Failed")
 
 
 def _own_share(reservation: Json, compute: Compute) -> Reservation:
@@ -62,7 +63,9 @@ def _own_share(reservation: Json, compute: Compute) -> Reservation:
 
 def _nodes_allowed(vms: Sequence[Vm], reservations: Sequence[Reservation], quotas: Reply) -> int | None:
     """The nodes and empty reserved places that hold quota now, and as many more as the rest pays for."""
-    left = {compact(each["name"]["value"]): each["limit"] - each["currentValue"] for each in quotas.items}
+    left = dict(
+        quotas.each(lambda each: (compact(each["name"]["value"]), each["limit"] - each["currentValue"]))[0]
+    )
     sizes = {vm.size for vm in vms}
     families = {compact(size.quota) for size in sizes}
     if not (sizes and {*families, _ALL_FAMILIES} <= left.keys() and all(size.vcpus for size in sizes)):

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from clusteraudit.collectors.azure.credentials import SCOPE
 from clusteraudit.collectors.cloud.calls import Call, CallError, Json, Refused, RestGuard, http_error
 from clusteraudit.collectors.cloud.fetcher import Page, error_body, json_body
-from clusteraudit.collectors.cloud.replies import dig
+from clusteraudit.collectors.fields import dig
 from clusteraudit.evidence.exhibit import Reason
 
 

@@ -15,6 +15,7 @@ from clusteraudit.collectors.cloud.calls import Call
 from clusteraudit.collectors.cloud.fetcher import Fetcher
 from clusteraudit.collectors.cloud.replies import Reply, joined
 from clusteraudit.collectors.cloud.selection import Selection
+from clusteraudit.collectors.fields import shown
 
 MOST_STORAGE_ACCOUNTS = 100
 _OTHER_REGIONS = 3  # each one's list of sizes is megabytes long
@@ -115,7 +116,7 @@ class Survey:
         accounts = named + in_region(listing, self._region).items[:MOST_STORAGE_ACCOUNTS]
         self._below(calls.SHARES, Reply(list(filter(has_files, accounts))).texts("id"))
         self._below(
-            calls.CONTAINERS, Reply([a for a in accounts if a.get("kind") != "FileStorage"]).texts("id")
+            calls.CONTAINERS, Reply([a for a in accounts if shown(a, "kind") != "FileStorage"]).texts("id")
         )
 
     def _netapp(self) -> None:
@@ -126,10 +127,11 @@ class Survey:
         since = f"eventTimestamp ge '{datetime.now(UTC) - timedelta(days=_EVENT_DAYS):%Y-%m-%dT00:00:00Z}'"
         recent = self._fetch(calls.EVENTS, BY_DATE, filter=since)
         for key, (field, path) in FILTERS.items():
-            for value in [value for value in recent.texts(path) if value][:1]:
+            for value in [value for value in recent.examples(path) if value][:1]:
                 self._fetch(calls.EVENTS, key, filter=f"{since} and {_equal(**{field: value})}")
 
     def _log_exports(self) -> None:
         self._below(
-            calls.LOG_TABLE, Reply(exports_in(self._fetch(calls.LOG_EXPORTS))).texts("properties.workspaceId")
+            calls.LOG_TABLE,
+            Reply(exports_in(self._fetch(calls.LOG_EXPORTS))).examples("properties.workspaceId"),
         )

@@ -3,16 +3,17 @@
 import ipaddress
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from clusteraudit.collectors.azure import admin_rules, calls
 from clusteraudit.collectors.azure.machines import compute_of, network_of
-from clusteraudit.collectors.azure.resources import by_id, id_of, link, listed, prop
+from clusteraudit.collectors.azure.resources import by_id, id_of, link, listed, prop, shown_prop
 from clusteraudit.collectors.azure.tenancy import subnets_in
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.ingress import ALL_PORTS, Rule, open_ports, port_range
-from clusteraudit.collectors.cloud.replies import lacking
+from clusteraudit.collectors.cloud.replies import judged, lacking
+from clusteraudit.collectors.fields import maybe, one_of, shown
 
 _ANY = ("*", "any")
 # Before a network's id, these name the two groups that its admin rules make.
@@ -40,14 +41,11 @@ def read_ingress(account: Account) -> None:
             groups[_BYPASSING + network] = admin_rules.bypassing(reply.items)
         if "Deny" in reply.texts("properties.access"):
             groups[_SCREENING + network] = admin_rules.screening(reply.items)
-    destinations = {
-        name: {each for rule in prop(group, "securityRules", ()) for each in _destinations(rule)}
-        for name, group in groups.items()
-    }
+    destinations = {name: maybe(_all_destinations, group) for name, group in groups.items()}
     targets: set[_Target] = set()
     doubts = []
     for vm in running:
-        name = vm.resource.get("name")
+        name = shown(vm.resource, "name")
         if vm.interfaces is None:
             doubts.append(f"the network interfaces of {name} are not listed")
         for nic in vm.interfaces or ():
@@ -60,14 +58,16 @@ def read_ingress(account: Account) -> None:
                 if not own and (link(address, "publicIPAddress") or _is_balanced(address)):
                     doubts.append(f"{name} has a public address or a load balancer, and no security group")
                 for layers in _ways_in(own, network_of(id_of(subnet)), groups):
-                    named = {each for layer in layers for each in destinations[layer]}
+                    named = {each for layer in layers for each in destinations[layer] or ()}
                     targets.update(_targets(address, layers, named))
-    guarded = (
-        (_through_all([list(_rules(groups[layer], target)) for layer in target.layers]), target.is_public)
-        for target in targets
+    guarded, outcome = judged(
+        lambda t: (_through_all([list(_rules(groups[layer], t)) for layer in t.layers]), t.is_public),
+        sorted(targets, key=lambda target: target.layers),
     )
     evidence = [listing, networks, compute.interfaces, compute.inventory.reply, *map(lacking, doubts[:1])]
-    account.listing("tenancy.network.open_ingress", open_ports(guarded), *evidence, *managed.values())
+    account.listing(
+        "tenancy.network.open_ingress", open_ports(guarded), *evidence, *managed.values(), outcome
+    )
 
 
 def _ways_in(own: tuple[str, ...], network: str, groups: dict[str, Json]) -> Iterator[tuple[str, ...]]:
@@ -87,7 +87,7 @@ def _is_balanced(address: Json) -> bool:
 def _targets(address: Json, layers: tuple[str, ...], destinations: set[str]) -> Iterator[_Target]:
     """With floating IP, a packet keeps its load balancer's address, for which None stands."""
     applications = set(map(id_of, prop(address, "applicationSecurityGroups", ())))
-    places = [(prop(address, "privateIPAddress", ""), applications)]
+    places = [(shown_prop(address, "privateIPAddress") or "", applications)]
     if _is_balanced(address):
         places.append((None, set()))
     for ip, joined in places:
@@ -100,16 +100,25 @@ def _targets(address: Json, layers: tuple[str, ...], destinations: set[str]) -> 
         )
 
 
-def _values(rule: Json, one: str, several: str) -> list[str]:
-    return [value for value in (prop(rule, one), *prop(rule, several, ())) if value]
+def _values(rule: Json, one: str, *others: str) -> list[Any]:
+    """A setting is given as one value, or as one of the lists."""
+    given = one_of(rule["properties"], one, *others)
+    return [each for key, value in given.items() for each in ([value] if key == one else value)]
+
+
+def _all_destinations(group: Json) -> set[str]:
+    return {each for rule in prop(group, "securityRules") for each in _destinations(rule)}
 
 
 def _rules(group: Json, target: _Target) -> Iterator[Rule]:
     """In doubt, a rule that allows applies and one that denies does not. The default rules open nothing."""
-    for rule in prop(group, "securityRules", ()):
+    for rule in prop(group, "securityRules"):
         settings = rule["properties"]
         allow, destinations = settings["access"].lower() == "allow", _destinations(rule)
-        sources = _values(rule, "sourceAddressPrefix", "sourceAddressPrefixes")
+        named = _values(
+            rule, "sourceAddressPrefix", "sourceAddressPrefixes", "sourceApplicationSecurityGroups"
+        )
+        sources = [each for each in named if isinstance(each, str)]
         if allow:
             # Anyone can rent an address in AzureCloud.
             sources = ["*" if each.lower().startswith("azurecloud") else each for each in sources]
@@ -119,7 +128,7 @@ def _rules(group: Json, target: _Target) -> Iterator[Rule]:
             applies = bool(destinations & target.within) and ALL_PORTS in from_ports
         if applies and settings["direction"].lower() == "inbound":
             name = f"{group['name']}/{rule['name']}"
-            for ports in _values(rule, "destinationPortRange", "destinationPortRanges") or ["*"] * allow:
+            for ports in _values(rule, "destinationPortRange", "destinationPortRanges"):
                 yield Rule(
                     name, sources, settings["protocol"], port_range(ports), allow, settings["priority"]
                 )
@@ -127,9 +136,10 @@ def _rules(group: Json, target: _Target) -> Iterator[Rule]:
 
 def _destinations(rule: Json) -> set[str]:
     """The ids of application security groups, or else address ranges and service tags."""
-    prefixes = _values(rule, "destinationAddressPrefix", "destinationAddressPrefixes")
-    applications = set(map(id_of, prop(rule, "destinationApplicationSecurityGroups", ())))
-    return applications or {prefix.lower() for prefix in prefixes} or {"*"}
+    named = _values(
+        rule, "destinationAddressPrefix", "destinationAddressPrefixes", "destinationApplicationSecurityGroups"
+    )
+    return {id_of(each) for each in named if isinstance(each, dict)} or {prefix.lower() for prefix in named}
 
 
 def _holds(prefix: str, address: str | None) -> bool | None:

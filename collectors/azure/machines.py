@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from clusteraudit.collectors.azure import calls
@@ -18,18 +18,21 @@ from clusteraudit.collectors.azure.resources import (
     lowered,
     prop,
     regional,
+    shown_prop,
 )
 from clusteraudit.collectors.azure.sizes import Size, size_named, sizes_in
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.machines import Inventory, Machine, audited_among, select
-from clusteraudit.collectors.cloud.replies import Reply, dig, joined, lacking, without_items
+from clusteraudit.collectors.cloud.replies import Reply, joined, judged, lacking, without_items
 from clusteraudit.collectors.cloud.selection import Selection
 from clusteraudit.collectors.cloud.subnets import prefix_size
+from clusteraudit.collectors.fields import Missing, dig, maybe, shown, some
 
 CLUSTER_TAGS = ("aks-managed-cluster-name", "clustername")  # the second is CycleCloud's
 _GROUPINGS = ("virtualMachineScaleSet", "proximityPlacementGroup", "availabilitySet")
 _POWER_STATE = "powerstate/"
+_UNFINISHED = tuple(f"provisioningstate/{state}" for state in ("creating", "deleting", "failed"))
 
 
 @dataclass(frozen=True)
@@ -52,8 +55,16 @@ class Vm:
 
     @property
     def power(self) -> str:
-        codes = (id_of(status, "code") for status in dig(self.view, "statuses", ()))
-        return next((code.removeprefix(_POWER_STATE) for code in codes if code.startswith(_POWER_STATE)), "")
+        """Empty for a machine that is being made or removed, or has failed, and so has no power state."""
+        codes = [id_of(status, "code") for status in dig(self.view, "statuses", ())]
+        state = next((code.removeprefix(_POWER_STATE) for code in codes if code.startswith(_POWER_STATE)), "")
+        if not state and not any(code.startswith(_UNFINISHED) for code in codes):
+            raise Missing(f"nothing says whether {_names(self)[0]} is running")
+        return state
+
+    @property
+    def has_state(self) -> bool:
+        return maybe(lambda: self.power) is not None
 
     @property
     def addresses(self) -> list[Json]:
@@ -82,13 +93,13 @@ class Compute:
 
 def uniform_sets(scale_sets: Reply) -> Reply:
     """A flexible set's machines are in the subscription's own list."""
-    return replace(
-        scale_sets, items=[s for s in scale_sets.items if prop(s, "orchestrationMode") != "Flexible"]
-    )
+    return scale_sets.where(lambda each: prop(each, "orchestrationMode") != "Flexible")
 
 
 def size_name(resource: Json) -> str:
-    return str(prop(resource, "hardwareProfile.vmSize") or dig(resource, "sku.name", "an unnamed size"))
+    return str(
+        shown_prop(resource, "hardwareProfile.vmSize") or shown(resource, "sku.name") or "an unnamed size"
+    )
 
 
 def network_of(subnet: str) -> str:
@@ -101,8 +112,8 @@ def compute_of(account: Account) -> Compute:
     sets, sizes, aks = uniform_sets(sets), sizes_in(catalogue), regional(account, calls.AKS)
     interfaces = joined([listed(account, calls.INTERFACES), below(account, calls.SET_INTERFACES, sets)])
     vms = {vm.id: vm for vm in _vms(account, sets, sizes, by_id(interfaces.items))}
-    owners = {id_of(each, "properties.nodeResourceGroup"): id_of(each, "name") for each in aks.items}
-    machines = [_machine(vm, owners) for vm in vms.values()]
+    pairs, aks = aks.each(lambda each: (id_of(each, "properties.nodeResourceGroup"), id_of(each, "name")))
+    machines, unread = judged(partial(_machine, aks_by_group=dict(pairs)), vms.values())
     uses = Counter(machine.name for machine in machines)
     machines = [m if uses[m.name] == 1 else replace(m, name=m.id) for m in machines]
 
@@ -110,40 +121,43 @@ def compute_of(account: Account) -> Compute:
     matching = [m for m in machines if selection.matches([m.id], m.tags, m.clusters)]
     audited = {machine.id for machine in audited_among(matching, selection)}
     chosen = [machine for machine in matching if machine.id in audited or machine.gpus is None]
-    evidence = [regional(account, calls.MACHINES), below(account, calls.SET_MACHINES, sets)]
+    evidence = [regional(account, calls.MACHINES), below(account, calls.SET_MACHINES, sets), unread]
     # These two matter only if an audited machine is missing from them.
-    stateless = [machine.name for machine in chosen if vms[machine.id].view is None]
+    stateless = {machine.id: machine.name for machine in chosen if not vms[machine.id].has_state}
     unsized = any(machine.gpus is None for machine in chosen)
     for reply, is_needed in (account.get(calls.MACHINE_STATES), stateless), (catalogue, unsized):
         evidence.append(reply if is_needed else replace(reply, problem=None))
-    evidence += [lacking(f"nothing says whether {name} is running") for name in stateless[:1]]
+    evidence += [lacking(f"nothing says whether {name} is running") for name in list(stateless.values())[:1]]
     if selection.cluster:
         evidence.append(aks)
-    with_state = (machine for machine in chosen if vms[machine.id].view is not None)
+    with_state = (machine for machine in chosen if machine.id not in stateless)
     return Compute(select(with_state, selection, *map(without_items, evidence)), vms, sizes, interfaces)
 
 
 def _vms(account: Account, sets: Reply, sizes: dict[str, Size], interfaces: dict[str, Json]) -> Iterator[Vm]:
     def vm(resource: Json, scale_set: Json, view: Json | None) -> Vm:
-        wanted = [id_of(each) for each in prop(resource, "networkProfile.networkInterfaces", ())]
-        found = [interfaces[name] for name in wanted if prop(interfaces.get(name), "ipConfigurations")]
+        wanted = [
+            maybe(id_of, each) or ""
+            for each in shown_prop(resource, "networkProfile.networkInterfaces") or ()
+        ]
+        found = [interfaces[name] for name in wanted if shown_prop(interfaces.get(name), "ipConfigurations")]
         size = size_named(sizes, size_name(resource))
         return Vm(resource, scale_set, view, size, found if found and len(found) == len(wanted) else None)
 
     states = by_id(account.get(calls.MACHINE_STATES).items)
     for resource in regional(account, calls.MACHINES).items:
-        yield vm(resource, {}, prop(states.get(resource["id"].lower()), "instanceView"))
+        yield vm(resource, {}, shown_prop(states.get(resource["id"].lower()), "instanceView"))
     for scale_set in sets.items:
         for resource in account.get(calls.SET_MACHINES, id_of(scale_set)).items:
-            yield vm(resource, scale_set, prop(resource, "instanceView"))
+            yield vm(resource, scale_set, shown_prop(resource, "instanceView"))
 
 
 def _names(vm: Vm) -> list[str]:
     """The host name first."""
     own = (
-        prop(vm.resource, "osProfile.computerName"),
-        vm.resource.get("name"),
-        prop(vm.resource, "vmId"),
+        shown_prop(vm.resource, "osProfile.computerName"),
+        shown(vm.resource, "name"),
+        shown_prop(vm.resource, "vmId"),
         vm.id,
     )
     return [name for name in own if name]
@@ -151,25 +165,27 @@ def _names(vm: Vm) -> list[str]:
 
 def _machine(vm: Vm, aks_by_group: dict[str, str]) -> Machine:
     name, *aliases = _names(vm)
-    ipv4 = [each for each in vm.addresses if prop(each, "privateIPAddressVersion") != "IPv6"]
+    ipv4 = [each for each in vm.addresses if shown_prop(each, "privateIPAddressVersion") != "IPv6"]
     clusters = [
         *(vm.tags.get(key) for key in CLUSTER_TAGS),
         *(last_name(id_of(vm.setting(path))) for path in _GROUPINGS),
         vm.scale_set.get("name"),
         aks_by_group.get(group_of(vm.id)),
     ]
-    primary = (prop(each, "privateIPAddress") for each in ipv4 if prop(each, "primary", True))
-    is_accelerated = vm.interfaces and all(prop(nic, "enableAcceleratedNetworking") for nic in vm.interfaces)
-    held: Counter[str] = Counter()
-    for address in ipv4:
-        held[link(address, "subnet")] += prefix_size(prop(address, "privateIPAddressPrefixLength") or 32)
+    primary = (
+        shown_prop(each, "privateIPAddress") for each in ipv4 if shown_prop(each, "primary") is not False
+    )
+    is_accelerated = vm.interfaces and all(
+        shown_prop(nic, "enableAcceleratedNetworking") for nic in vm.interfaces
+    )
+    held = maybe(_held, ipv4) or Counter()
     return Machine(
         vm.id,
         name,
         vm.size.name,
         vm.size.gpus,
         vm.size.family,
-        running=vm.power == "running",
+        running=vm.has_state and vm.power == "running",
         aliases=(*aliases, *filter(None, primary)),
         tags=vm.tags,
         clusters=tuple(each.lower() for each in clusters if each),
@@ -177,13 +193,22 @@ def _machine(vm: Vm, aks_by_group: dict[str, str]) -> Machine:
         separation="host" if vm.setting("host") or vm.setting("hostGroup") else "vm",
         offload_card="Azure SmartNIC" if is_accelerated else None,
         private_network=True
-        if vm.interfaces and all(link(each, "subnet") for each in vm.addresses)
+        if vm.interfaces and all(maybe(link, each, "subnet") for each in vm.addresses)
         else None,
-        public_address=any(link(each, "publicIPAddress") for each in vm.addresses) if vm.interfaces else None,
+        public_address=some(lambda each: link(each, "publicIPAddress"), vm.addresses)
+        if vm.interfaces
+        else None,
         private_ips=held,
         subnets=tuple(held),
-        reserved=bool(vm.reservation_group),
+        reserved=maybe(lambda: bool(vm.reservation_group)),
     )
+
+
+def _held(addresses: list[Json]) -> Counter[str]:
+    held: Counter[str] = Counter()
+    for address in addresses:
+        held[link(address, "subnet")] += prefix_size(prop(address, "privateIPAddressPrefixLength") or 32)
+    return held
 
 
 def _as_listed(selection: Selection, vms: Sequence[Vm]) -> Selection:

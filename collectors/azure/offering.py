@@ -2,11 +2,13 @@
 
 from clusteraudit.collectors.azure import calls
 from clusteraudit.collectors.azure.machines import compute_of
-from clusteraudit.collectors.azure.resources import id_of, prop, regional
+from clusteraudit.collectors.azure.resources import id_of, prop, regional, shown_prop
 from clusteraudit.collectors.azure.sizes import Size, size_named, sizes_in
 from clusteraudit.collectors.cloud.account import SERVICE_DOCS, Account
 from clusteraudit.collectors.cloud.calls import Json
+from clusteraudit.collectors.cloud.replies import Reply
 from clusteraudit.collectors.cloud.services import state_catalogue, state_reports_portal, state_service
+from clusteraudit.collectors.fields import maybe, some
 from clusteraudit.facts.offering import GpuSku
 from clusteraudit.facts.tenancy import ManagedCluster
 
@@ -47,20 +49,26 @@ def read_kubernetes(account: Account) -> None:
 
 
 def _cluster(cluster: Json, sizes: dict[str, Size]) -> ManagedCluster:
-    pools = [p for p in prop(cluster, "agentPoolProfiles", ()) if size_named(sizes, p.get("vmSize", "")).gpus]
-    scales = any(p.get("enableAutoScaling") and p.get("maxCount", 0) > p.get("minCount", 0) for p in pools)
-    ranges = prop(cluster, "apiServerAccessProfile.authorizedIPRanges")
-    is_closed = (
-        prop(cluster, "apiServerAccessProfile.enablePrivateCluster")
-        or prop(cluster, "publicNetworkAccess", "Enabled") != "Enabled"
-        or (ranges and "0.0.0.0/0" not in ranges)
+    pools = Reply(shown_prop(cluster, "agentPoolProfiles") or []).where(
+        lambda p: size_named(sizes, p["vmSize"]).gpus
     )
-    families = prop(cluster, "networkProfile.ipFamilies")
+    scales = some(lambda p: p["enableAutoScaling"] and p["maxCount"] > p["minCount"], pools.items)
+
+    families = shown_prop(cluster, "networkProfile.ipFamilies")
     return ManagedCluster(
         name=cluster["name"],
         service="AKS",
-        version=prop(cluster, "currentKubernetesVersion", prop(cluster, "kubernetesVersion")),
-        public_endpoint=not is_closed,
+        version=shown_prop(cluster, "currentKubernetesVersion") or shown_prop(cluster, "kubernetesVersion"),
+        public_endpoint=maybe(_is_open, cluster),
         ipv6="IPv6" in families if families else None,
         autoscaling=scales or None,  # node auto-provisioning scales without pools
+    )
+
+
+def _is_open(cluster: Json) -> bool:
+    ranges = prop(cluster, "apiServerAccessProfile.authorizedIPRanges")
+    return not (
+        prop(cluster, "apiServerAccessProfile.enablePrivateCluster")
+        or prop(cluster, "publicNetworkAccess", "Enabled") != "Enabled"
+        or (ranges and "0.0.0.0/0" not in ranges)
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from clusteraudit.collectors.azure import calls
 from clusteraudit.collectors.azure.retail import PriceList, Tier, tiers_in
-from clusteraudit.collectors.azure.sizes import Size, sizes_in
+from clusteraudit.collectors.azure.sizes import Size, read_sizes
 from clusteraudit.collectors.cloud.account import PRICE_LIST, Account
 from clusteraudit.collectors.cloud.prices import egress_schedule, state_gpu_prices
 from clusteraudit.collectors.cloud.replies import joined
@@ -48,7 +48,8 @@ def read_prices(account: Account) -> None:
     catalogue = account.get(calls.SIZES, region)
     by_size = joined(reply for key, reply in account.by_key(calls.PRICES).items() if key not in METERS)
     local = (tier for tier in tiers_in(by_size.items) if tier.region == region)
-    state_gpu_prices(account, _gpu_prices(local, sizes_in(catalogue)), by_size, catalogue)
+    sizes, catalogue = read_sizes(catalogue)
+    state_gpu_prices(account, _gpu_prices(local, sizes), by_size, catalogue)
 
     objects, files, egress = (account.get(calls.PRICES, key) for key in METERS)
     account.listing("prices.storage", _storage_prices(tiers_in(files.items + objects.items)), files, objects)

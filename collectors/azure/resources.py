@@ -8,7 +8,8 @@ from typing import Any
 from clusteraudit.collectors.azure import calls
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Call, Json
-from clusteraudit.collectors.cloud.replies import Problem, Reply, dig, joined, resting_on
+from clusteraudit.collectors.cloud.replies import Problem, Reply, joined, resting_on
+from clusteraudit.collectors.fields import dig, shown, some
 from clusteraudit.evidence.exhibit import Reason
 
 
@@ -19,6 +20,10 @@ def compact(text: str) -> str:
 
 def prop(resource: Any, path: str, default: Any = None) -> Any:
     return dig(resource, f"properties.{path}", default)
+
+
+def shown_prop(resource: Any, path: str) -> Any:
+    return shown(resource, f"properties.{path}")
 
 
 def id_of(resource: Any, path: str = "id") -> str:
@@ -55,15 +60,13 @@ def group_of(resource_id: str) -> str:
 
 
 def in_region(reply: Reply, region: str) -> Reply:
-    return replace(
-        reply, items=[each for each in reply.items if compact(each.get("location", region)) == region]
-    )
+    return reply.where(lambda each: compact(each["location"]) == region)
 
 
 def listed(account: Account, call: Call) -> Reply:
     """A subscription's list. Azure leaves out what the caller may not read, and does not say so."""
     reply, rights = account.get(call), account.get(calls.PERMISSIONS)
-    if reply.problem or any(_allows(role, str(call.permission)) for role in rights.items):
+    if reply.problem or some(lambda role: _allows(role, str(call.permission)), rights.items):
         return reply
     detail = f"{call.name} may be filtered (needs {call.permission} on the whole subscription)"
     problem = rights.problem or Problem(Reason.DENIED, detail)

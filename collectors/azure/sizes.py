@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import Reply, dig
+from clusteraudit.collectors.cloud.replies import Reply
+from clusteraudit.collectors.fields import maybe, shown
 from clusteraudit.facts.gpu_models import gpu_family
 
 _GPU_SERIES = ("standard_nc", "standard_nd", "standard_ng", "standard_nv")
@@ -43,14 +44,19 @@ def size_named(sizes: dict[str, Size], name: str) -> Size:
     return sizes.get(name.lower()) or Size(name, 0 if has_none else None)
 
 
-def sizes_in(reply: Reply) -> dict[str, Size]:
+def read_sizes(reply: Reply) -> tuple[dict[str, Size], Reply]:
     """By name, in lower case."""
-    machines = (each for each in reply.items if each.get("resourceType") == "virtualMachines")
-    return {each["name"].lower(): _size(each) for each in machines}
+    sizes, reply = reply.where(lambda each: each["resourceType"] == "virtualMachines").each(_size)
+    return {size.name.lower(): size for size in sizes}, reply
+
+
+def sizes_in(reply: Reply) -> dict[str, Size]:
+    """For callers that take a size which is not among these as unknown."""
+    return read_sizes(reply)[0]
 
 
 def _size(sku: Json) -> Size:
-    able = {each.get("name"): str(each.get("value")) for each in dig(sku, "capabilities", ())}
+    able = {shown(each, "name"): str(shown(each, "value")) for each in sku["capabilities"]}
     numbers = {name: int(value) for name, value in able.items() if value.isdecimal()}
     name, temporary_mb = sku["name"].lower(), numbers.get("MaxResourceVolumeMB")
     gpus = numbers.get("GPUs") or (None if name.startswith(_GPU_SERIES) else 0)
@@ -58,8 +64,8 @@ def _size(sku: Json) -> Size:
         sku["name"],
         0 if name.startswith(_FPGA_SERIES) else gpus,
         numbers.get("vCPUs"),
-        sku.get("family", ""),
+        shown(sku, "family") or "",
         {"true": True, "false": False}.get(able.get("RdmaEnabled", "").lower()),
         None if temporary_mb is None else temporary_mb > 0,
-        not any(each.get("type") == "Location" for each in dig(sku, "restrictions", ())),
+        bool(maybe(lambda: all(each["type"] != "Location" for each in sku["restrictions"]))),
     )

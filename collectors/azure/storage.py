@@ -8,20 +8,24 @@ from clusteraudit.collectors.azure.machines import Vm, compute_of, network_of
 from clusteraudit.collectors.azure.resources import (
     below,
     by_id,
+    compact,
     group_of,
     id_of,
     in_region,
+    last_name,
     link,
     listed,
     lowered,
     prop,
     regional,
+    shown_prop,
 )
 from clusteraudit.collectors.azure.tenancy import subnets_in
 from clusteraudit.collectors.cloud.account import SECURITY_DOCS, STORAGE_DOCS, Account
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import Reply, dig, joined, lacking, without_items
+from clusteraudit.collectors.cloud.replies import Reply, joined, judged, lacking, without_items
 from clusteraudit.collectors.cloud.storage import state_encryption, state_feature
+from clusteraudit.collectors.fields import dig, maybe, shown
 from clusteraudit.facts.storage import FileSystem
 
 _GIB_IN_TIB = 1024
@@ -31,9 +35,10 @@ _FIRST_SELF_ENCRYPTING_VERSION = 5
 
 
 def has_files(storage_account: Json) -> bool:
-    return storage_account.get("kind") not in ("BlobStorage", "BlockBlobStorage") and (
-        storage_account.get("kind") == "FileStorage"
-        or not dig(storage_account, "sku.name", "").startswith("Premium")
+    """One that does not show its kind may have some."""
+    kind, sku = shown(storage_account, "kind"), shown(storage_account, "sku.name") or ""
+    return kind not in ("BlobStorage", "BlockBlobStorage") and (
+        kind in (None, "FileStorage") or not sku.startswith("Premium")
     )
 
 
@@ -50,14 +55,15 @@ def read_storage(account: Account) -> None:
 
     # Lustre and NetApp have no endpoints outside their subnets, and are always encrypted at rest.
     sharing = [each for each in accounts.items if account.get(calls.SHARES, id_of(each)).items]
-    flags = [True, *map(_is_private, sharing)]
+    flags = [True, *(maybe(_is_private, each) for each in sharing)]
     account.every("tenancy.network.storage_private", flags, shares, lustre, netapp, need=STORAGE_DOCS)
+    disks, unread = judged(lambda vm: list(_disks(vm)), compute.of(compute.inventory.machines))
     stores = {
-        **dict(disk for vm in compute.of(compute.inventory.machines) for disk in _disks(vm)),
+        **dict(disk for own in disks for disk in own),
         **dict.fromkeys(map(id_of, lustre.items + netapp.items), True),
-        **{f"storage account {each['name']}": _is_encrypted(each) for each in accounts.items},
+        **{f"storage account {each['name']}": maybe(_is_encrypted, each) for each in accounts.items},
     }
-    state_encryption(account, stores, compute.inventory.reply, accounts, lustre, netapp)
+    state_encryption(account, stores, compute.inventory.reply, accounts, lustre, netapp, unread)
     _state_transit(account, accounts, joined([lustre, netapp]))
 
 
@@ -65,19 +71,23 @@ def _audited_networks(account: Account) -> tuple[set[str], Reply]:
     """The machines' virtual networks and their peers."""
     compute, networks = compute_of(account), listed(account, calls.NETWORKS)
     own = {network_of(subnet) for machine in compute.inventory.machines for subnet in machine.subnets}
-    peerings = (
-        p for each in networks.items if id_of(each) in own for p in prop(each, "virtualNetworkPeerings", ())
+    peers, networks = networks.where(lambda each: id_of(each) in own).each(
+        lambda each: [link(p, "remoteVirtualNetwork") for p in prop(each, "virtualNetworkPeerings", ())]
     )
-    evidence = joined(map(without_items, [compute.inventory.reply, compute.interfaces, networks]))
-    return own | {link(peering, "remoteVirtualNetwork") for peering in peerings}, evidence
+    unplaced = [
+        lacking(f"nothing gives the network of {m.name}") for m in compute.inventory.machines if not m.subnets
+    ]
+    evidence = joined(
+        map(without_items, [compute.inventory.reply, compute.interfaces, networks, *unplaced[:1]])
+    )
+    return own.union(*peers), evidence
 
 
 def _in_audited_networks(account: Account, systems: Reply, subnet: str) -> Reply:
     if not account.selection.narrowed:
         return systems
     networks, evidence = _audited_networks(account)
-    near = [each for each in systems.items if network_of(prop(each, subnet, "").lower()) in networks]
-    return joined([replace(systems, items=near), evidence])
+    return joined([systems.where(lambda each: network_of(prop(each, subnet).lower()) in networks), evidence])
 
 
 def _audited_accounts(account: Account) -> Reply:
@@ -107,12 +117,14 @@ def _audited_accounts(account: Account) -> Reply:
             )
         )
 
-    local = by_id(in_region(listing, account.context["region"]).items)
-    audited = [a for a in listing.items if a["name"] in names or (id_of(a) in local and is_near(a))]
+    region = account.context["region"]
+    audited = listing.where(
+        lambda each: each["name"] in names or (compact(each["location"]) == region and is_near(each))
+    )
     unlisted = [
         lacking(f"no storage account is named {n}") for n in sorted(names - set(listing.texts("name")))
     ]
-    return joined([replace(listing, items=audited), evidence, *unlisted[:1]])
+    return joined([audited, evidence, *unlisted[:1]])
 
 
 def _is_private(storage_account: Json) -> bool | None:
@@ -134,14 +146,18 @@ def _is_encrypted(storage_account: Json) -> bool | None:
 
 def _disks(vm: Vm) -> Iterator[tuple[str, bool | None]]:
     """Managed disks are always encrypted. Those on the host are, if asked or if the size is recent."""
-    name, system = vm.resource.get("name"), prop(vm.resource, "storageProfile.osDisk", {})
+    name, system = (
+        shown(vm.resource, "name") or last_name(vm.id),
+        prop(vm.resource, "storageProfile.osDisk", {}),
+    )
     label = f"{group_of(vm.id)}/{name}"
     on_host = (
         vm.setting("securityProfile.encryptionAtHost") or vm.size.version >= _FIRST_SELF_ENCRYPTING_VERSION
     )
-    for disk in system, *prop(vm.resource, "storageProfile.dataDisks", ()):
-        is_encrypted = on_host if disk.get("diffDiskSettings") else disk.get("managedDisk")
-        yield f"disk {disk.get('lun', 'os')} of {label}", bool(is_encrypted) or None
+    data = {str(disk["lun"]): disk for disk in prop(vm.resource, "storageProfile.dataDisks", ())}
+    for place, disk in {"os": system, **data}.items():
+        is_encrypted = on_host if disk.get("diffDiskSettings") else shown(disk, "managedDisk")
+        yield f"disk {place} of {label}", bool(is_encrypted) or None
     if not on_host and vm.size.has_temporary_disk is not False:
         in_guest = any(
             disk.get("encryptionSettings") for disk in (system, *dig(vm.view, "disks", ()))
@@ -152,17 +168,19 @@ def _disks(vm: Vm) -> Iterator[tuple[str, bool | None]]:
 def _state_transit(account: Account, accounts: Reply, file_systems: Reply) -> None:
     """Where the platform does not encrypt, the tenant's software still may."""
     compute, networks = compute_of(account), listed(account, calls.NETWORKS)
-    encrypting = {name for name, each in by_id(networks.items).items() if prop(each, "encryption.enabled")}
+    encrypting = {
+        name for name, each in by_id(networks.items).items() if shown_prop(each, "encryption.enabled")
+    }
     flags = [
         vm.interfaces
         and all(
-            prop(n, "vnetEncryptionSupported") and prop(n, "enableAcceleratedNetworking")
+            shown_prop(n, "vnetEncryptionSupported") and shown_prop(n, "enableAcceleratedNetworking")
             for n in vm.interfaces
         )
-        and all(network_of(link(each, "subnet")) in encrypting for each in vm.addresses)
+        and all(network_of(maybe(link, each, "subnet") or "") in encrypting for each in vm.addresses)
         for vm in compute.of(compute.inventory.running)
     ]
-    flags += [prop(each, "supportsHttpsTrafficOnly") for each in accounts.items]
+    flags += [shown_prop(each, "supportsHttpsTrafficOnly") for each in accounts.items]
     evidence = [networks, compute.interfaces, compute.inventory.reply, accounts, file_systems]
     if file_systems.items or any(vm.size.rdma is not False for vm in compute.of(compute.inventory.nodes)):
         evidence.append(lacking("the API does not show whether RDMA, Lustre or NetApp traffic is encrypted"))
@@ -170,13 +188,13 @@ def _state_transit(account: Account, accounts: Reply, file_systems: Reply) -> No
 
 
 def _lustre(system: Json) -> FileSystem:
-    tib = prop(system, "currentStorageCapacityTiB") or prop(system, "storageCapacityTiB", 0)
+    tib = shown_prop(system, "currentStorageCapacityTiB") or shown_prop(system, "storageCapacityTiB") or 0
     return FileSystem(
         name=system["name"],
         product="lustre",
         parallel=True,
         capacity_gib=tib * _GIB_IN_TIB or None,
-        throughput_mb_s=prop(system, "throughputProvisionedMBps"),
+        throughput_mb_s=shown_prop(system, "throughputProvisionedMBps"),
     )
 
 
@@ -185,13 +203,13 @@ def _netapp(volume: Json) -> FileSystem:
         name=volume["name"],
         product="netapp",
         parallel=False,
-        capacity_gib=prop(volume, "usageThreshold", 0) / _BYTES_IN_GIB or None,
-        throughput_mb_s=prop(volume, "throughputMibps", 0) * _MB_IN_MIB or None,
+        capacity_gib=(shown_prop(volume, "usageThreshold") or 0) / _BYTES_IN_GIB or None,
+        throughput_mb_s=(shown_prop(volume, "throughputMibps") or 0) * _MB_IN_MIB or None,
     )
 
 
 def _share(share: Json) -> FileSystem:
-    product = prop(share, "enabledProtocols", "SMB").lower()
+    product = maybe(lambda: prop(share, "enabledProtocols", "SMB").lower())
     return FileSystem(
-        name=share["name"], product=product, parallel=False, capacity_gib=prop(share, "shareQuota")
+        name=share["name"], product=product, parallel=False, capacity_gib=shown_prop(share, "shareQuota")
     )

@@ -2,16 +2,19 @@
 
 from clusteraudit.collectors.azure import calls
 from clusteraudit.collectors.azure.machines import compute_of
-from clusteraudit.collectors.azure.resources import by_id, listed, prop
+from clusteraudit.collectors.azure.resources import by_id, listed, shown_prop
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.machines import state_machines, state_placement
-from clusteraudit.collectors.cloud.replies import Reply, dig, joined
+from clusteraudit.collectors.cloud.replies import Reply, joined
 from clusteraudit.collectors.cloud.subnets import state_subnets, subnet_size
+from clusteraudit.collectors.fields import shown
 
 
 def subnets_in(networks: Reply) -> dict[str, Json]:
-    return by_id(subnet for network in networks.items for subnet in prop(network, "subnets", ()))
+    """By id. Whoever looks for one that is left out finds it not listed."""
+    listed = (subnet for network in networks.items for subnet in shown_prop(network, "subnets") or ())
+    return by_id(subnet for subnet in listed if shown(subnet, "id"))
 
 
 def read_machines(account: Account) -> None:
@@ -36,7 +39,8 @@ def read_machines(account: Account) -> None:
 def read_placement(account: Account) -> None:
     compute = compute_of(account)
     places = {
-        vm.id: dig(vm.view, "interconnectInstanceView.interconnectSubgroupId") for vm in compute.vms.values()
+        vm.id: shown(vm.view, "interconnectInstanceView.interconnectSubgroupId")
+        for vm in compute.vms.values()
     }
     leaves = {name: place for name, place in places.items() if place}
     state_placement(account, compute.inventory, leaves, compute.inventory.reply)
@@ -50,5 +54,5 @@ def read_subnets(account: Account) -> None:
 
 
 def _ipv4_addresses(subnet: Json) -> int:
-    prefixes = {prop(subnet, "addressPrefix"), *prop(subnet, "addressPrefixes", ())}
+    prefixes = {shown_prop(subnet, "addressPrefix"), *(shown_prop(subnet, "addressPrefixes") or ())}
     return sum(subnet_size(prefix) for prefix in prefixes if prefix and ":" not in prefix)

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from clusteraudit.collectors.cloud.replies import Replies, Reply
+from clusteraudit.collectors.cloud.replies import Replies, Reply, lacking
 from clusteraudit.collectors.cloud.selection import Selection
 from clusteraudit.collectors.extract import describe_parse_failure
+from clusteraudit.collectors.fields import Missing
 from clusteraudit.collectors.kind import Kind
 from clusteraudit.evidence.exhibit import Exhibit, Reason
 from clusteraudit.facts.sheet import Sheet, Subject
@@ -123,6 +124,9 @@ def _read_topic(account: Account, topic: Topic) -> None:
     before, nodes = len(statements), dict(account.sheet.node_pages)
     try:
         topic.read(account)
+    except Missing as error:
+        for path in topic.provides:
+            account.unknown(path, lacking(str(error), Reason.UNPARSABLE))
     except Exception as error:
         problem = describe_parse_failure(error)
         del statements[before:]

@@ -42,6 +42,7 @@ class CloudSource(Source):
         "audit_log",
         "prices",
         "topology.physical",
+        "fleet",
     )
     calls: ClassVar[tuple[Call, ...]]
     sdk_modules: ClassVar[tuple[str, ...]]  # what the extra of the same name as the source installs

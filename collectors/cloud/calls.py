@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
@@ -23,11 +24,19 @@ class Call:
     # `.` alone for a reply that is itself the list. Empty for a reply that is one object.
     items: str = ""
     omits_empty: bool = False  # the API leaves out the key of an empty list
+    omitted: tuple[str, ...] = ()  # the other fields that it leaves out, from the cloud's `omitted.py`
+    needs: tuple[str, ...] = ()  # an item without one of these is left out, which makes the list partial
     of_text: bool = False  # the list holds strings, each of which is read as {"text": ...}
     drop: tuple[str, ...] = ()  # keys whose values are masked, at any depth, before the reply is stored
     absent: tuple[str, ...] = ()  # error codes that mean "not configured", which is an empty answer
     sample: bool = False  # only the first page is read, and any further one makes the list partial
     route: str = ""  # for REST APIs: "GET https://compute.example/v1/projects/{project}/instances"
+
+    @cached_property
+    def omitted_paths(self) -> tuple[str, ...]:
+        """From the top of a page, where `omitted` starts at each item."""
+        steps = [step for step in self.items.split(".") if step]
+        return tuple(".".join([*steps, path]) for path in self.omitted)
 
 
 class CallError(Exception):

@@ -51,6 +51,7 @@ class Inventory:
 
     machines: list[Machine]
     reply: Reply  # not whole if machines may be missing, or if there is no GPU machine to speak of
+    listing: Reply  # not whole only if machines may be missing
 
     @property
     def running(self) -> list[Machine]:
@@ -75,10 +76,13 @@ def select(machines: Iterable[Machine], selection: Selection, *replies: Reply) -
         )
     if unsized := [machine.sku for machine in matching if machine.gpus is None]:
         reply = joined([reply, lacking(f"nothing says how many GPUs {unsized[0]} has")])
+    listing = reply
     if not any(machine.gpus and machine.running for machine in matching):
         where = "matches the source's tags, cluster and ids" if selection.narrowed else "was found"
         reply = joined([reply, lacking(f"no running GPU machine {where}", need=_CHECK_SELECTION)])
-    return Inventory(sorted(audited_among(matching, selection), key=lambda machine: machine.name), reply)
+    return Inventory(
+        sorted(audited_among(matching, selection), key=lambda machine: machine.name), reply, listing
+    )
 
 
 def audited_among(matching: Sequence[Machine], selection: Selection) -> list[Machine]:
@@ -92,8 +96,9 @@ def state_machines(account: Account, inventory: Inventory) -> None:
     for machine in inventory.machines:
         if machine.gpus:
             _state_node(account, machine, reply)
+    if not inventory.listing.whole:
+        account.unknown("fleet", inventory.listing)
     if reply.problem:
-        account.unknown("fleet", reply)
         account.sheet.notice(f"The cloud's list of GPU machines may be incomplete: {reply.problem.detail}")
     account.witness("tenancy.gpus_running", sum(node.gpus or 0 for node in nodes), reply)
     account.listing("tenancy.skus", sorted({node.sku for node in nodes}), reply)

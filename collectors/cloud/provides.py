@@ -1,6 +1,6 @@
 """The facts that each topic gives, in every cloud. They are unavailable if its reader fails."""
 
-MACHINES = ("tenancy",)
+MACHINES = ("tenancy", "fleet")
 PLACEMENT = ("topology.physical",)
 SUBNETS = ("tenancy.network.subnets",)
 INGRESS = ("tenancy.network.open_ingress",)

@@ -1,12 +1,16 @@
 """Reads stored pages back as answers that know whether they are whole. Needs no SDK."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar
 
 from clusteraudit.collectors.cloud.calls import Call, Json
+from clusteraudit.collectors.fields import Fields, Missing, dig, shown, strict
 from clusteraudit.evidence.exhibit import Reason, Record
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class Problem(NamedTuple):
@@ -17,7 +21,7 @@ class Problem(NamedTuple):
 
 @dataclass(frozen=True)
 class Reply:
-    """All pages of one call. With a problem, `items` holds what came before it."""
+    """All pages of one call. With a problem, `items` holds those that could be read."""
 
     items: list[Json] = field(default_factory=list)
     records: tuple[str, ...] = ()
@@ -35,12 +39,37 @@ class Reply:
 
     @property
     def one(self) -> Json:
-        """The object of a call that returns one; empty if there is none."""
-        return self.items[0] if self.items else {}
+        """The object of a call that returns one. If there is none, every field is missing from it."""
+        return self.items[0] if self.items else Fields({}, self.records[0] if self.records else "the account")
 
     def texts(self, path: str = "text") -> list[str]:
-        """The distinct strings at a path of the items, sorted."""
+        """The distinct strings at a path of the items, sorted. Raises Missing if an item lacks its own."""
         return sorted({value for item in self.items if isinstance(value := dig(item, path), str)})
+
+    def examples(self, path: str) -> list[str]:
+        """Like `texts`, of the items that show one. What is not among them may still be there."""
+        return sorted({value for item in self.items if isinstance(value := shown(item, path), str)})
+
+    def each(self, read: Callable[[Json], Result]) -> "tuple[list[Result], Reply]":
+        """What is read from each item, and this reply, which is not whole if one could not be read."""
+        results, outcome = judged(read, self.items)
+        return results, replace(self, problem=self.problem or outcome.problem)
+
+    def where(self, test: Callable[[Json], object]) -> "Reply":
+        """The items that pass. It is not whole if one cannot be judged."""
+        results, reply = self.each(lambda item: (item, test(item)))
+        return replace(reply, items=[item for item, passes in results if passes])
+
+
+def judged(read: Callable[[Item], Result], items: Iterable[Item]) -> tuple[list[Result], Reply]:
+    """What is read from each item, and a reply that is not whole if one lacked a field and was left out."""
+    results, outcome = [], Reply()
+    for item in items:
+        try:
+            results.append(read(item))
+        except Missing as error:
+            outcome = lacking(str(error), Reason.UNPARSABLE) if outcome.whole else outcome
+    return results, outcome
 
 
 def joined(replies: Iterable[Reply]) -> Reply:
@@ -93,10 +122,12 @@ def _follow(value: Any, steps: Sequence[str], call: Call) -> Iterator[Any]:
         raise ValueError("the reply is not an object")
     elif steps[0] == "*":
         for inner in value.values():
+            if inner == {}:
+                raise ValueError("a zone has neither a list nor a warning that it is empty")
             yield from _follow(inner, steps[1:], call)
-    elif steps[0] in value:
+    elif shown(value, steps[0]) is not None:
         yield from _follow(value[steps[0]], steps[1:], call)
-    elif not call.omits_empty:
+    elif steps[0] in value or not call.omits_empty:
         raise ValueError(f"the reply has no '{steps[0]}'")
 
 
@@ -113,13 +144,14 @@ def read_pages(call: Call, records: Sequence[Record]) -> Reply:
         if record.error in call.absent:
             continue
         try:
-            page = json.loads(record.text)
+            page = strict(json.loads(record.text), call.name, call.omitted_paths)
             items += items_of(call, page)
         except (ValueError, RecursionError):
             problem = Problem(Reason.UNPARSABLE, f"{call.name}: the reply does not have the expected form")
             break
         pages.append(page)
-    return Reply(items, tuple(record.name for record in records), problem, pages)
+    reply = Reply(items, tuple(record.name for record in records), problem, pages)
+    return reply.where(lambda item: [dig(item, path) for path in call.needs]) if call.needs else reply
 
 
 class Replies:
@@ -144,11 +176,3 @@ class Replies:
     def all(self, call: Call) -> Reply:
         """Every use of a call, joined. Whole if there was none, so pair it with the list that led to it."""
         return joined(self.by_key(call).values())
-
-
-def dig(value: Any, path: str, default: Any = None) -> Any:
-    """The value at keys joined by dots, or the default where a key is missing or null."""
-    for key in path.split("."):
-        if not isinstance(value, dict) or (value := value.get(key)) is None:
-            return default
-    return value

@@ -3,7 +3,8 @@
 from clusteraudit.collectors.cloud.account import AUDIT_LOG_DOCS, Account
 from clusteraudit.collectors.cloud.audit_log import state_access, state_fields, state_filters
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import dig, joined
+from clusteraudit.collectors.cloud.replies import joined
+from clusteraudit.collectors.fields import shown, some
 from clusteraudit.collectors.gcp import calls
 from clusteraudit.collectors.gcp.names import last_part
 from clusteraudit.facts.audit_log import EntryField, Event
@@ -18,10 +19,12 @@ def read_audit_log(account: Account) -> None:
     buckets, sinks = account.get(calls.LOG_BUCKETS), account.get(calls.LOG_SINKS)
     required = next((each for each in buckets.items if last_part(each["name"]) == _REQUIRED), {})
     account.examples("audit_log.events", _ADMIN_ACTIVITY if required else (), buckets, need=AUDIT_LOG_DOCS)
-    account.witness("audit_log.retention_days", required.get("retentionDays"), buckets, need=AUDIT_LOG_DOCS)
-    exports = any(
-        sink["name"] not in _BUILT_IN and sink.get("destination") and not sink.get("disabled")
-        for sink in sinks.items
+    account.witness(
+        "audit_log.retention_days", shown(required, "retentionDays"), buckets, need=AUDIT_LOG_DOCS
+    )
+    exports = some(
+        lambda sink: sink["name"] not in _BUILT_IN and sink["destination"] and not sink.get("disabled"),
+        sinks.items,
     )
     account.witness("audit_log.exportable", exports, sinks, need=AUDIT_LOG_DOCS)
 
@@ -33,13 +36,13 @@ def read_audit_log(account: Account) -> None:
 
 
 def _fields(entry: Json) -> dict[EntryField, object]:
-    payload = entry.get("protoPayload", {})
+    payload = shown(entry, "protoPayload") or {}
     return {
-        "user_id": dig(payload, "authenticationInfo.principalSubject"),
-        "email": dig(payload, "authenticationInfo.principalEmail"),
-        "source_ip": dig(payload, "requestMetadata.callerIp"),
-        "action": payload.get("methodName"),
-        "target": payload.get("resourceName"),
-        "time": entry.get("timestamp"),
+        "user_id": shown(payload, "authenticationInfo.principalSubject"),
+        "email": shown(payload, "authenticationInfo.principalEmail"),
+        "source_ip": shown(payload, "requestMetadata.callerIp"),
+        "action": shown(payload, "methodName"),
+        "target": shown(payload, "resourceName"),
+        "time": shown(entry, "timestamp"),
         "outcome": "status" in payload or "response" in payload,
     }

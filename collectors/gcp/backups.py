@@ -2,8 +2,9 @@
 
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import dig, joined
+from clusteraudit.collectors.cloud.replies import joined
 from clusteraudit.collectors.cloud.storage import state_databases, state_feature
+from clusteraudit.collectors.fields import shown, some
 from clusteraudit.collectors.gcp import calls
 
 
@@ -12,17 +13,14 @@ def read_backups(account: Account) -> None:
         account.get,
         (calls.BACKUP_PLANS, calls.BACKUP_VAULTS, calls.DATABASES, calls.BUCKETS, calls.SNAPSHOTS),
     )
-    planned = {
-        plan.get("resourceType", "").partition(".")[0]
-        for plan in plans.items
-        for rule in plan.get("backupRules", ())
-        if plan.get("state") == "ACTIVE" and rule.get("standardSchedule") and rule.get("backupRetentionDays")
-    }
-    settings = [dig(each, "settings.backupConfiguration", {}) for each in databases.items]
-    backed_up = [each for each in settings if each.get("enabled")]
-    restorable = [s for s in backed_up if s.get("pointInTimeRecoveryEnabled") or s.get("binaryLogEnabled")]
-    restore_days = max((each.get("transactionLogRetentionDays", 0) for each in restorable), default=0)
-    has_own_key = bool(vaults.texts("encryptionConfig.kmsKeyName"))
+    planned = {kind.partition(".")[0] for kind in plans.where(_is_scheduled).examples("resourceType")}
+    settings = [shown(each, "settings.backupConfiguration") for each in databases.items]
+    backed_up = [each for each in settings if shown(each, "enabled")]
+    restorable = [
+        s for s in backed_up if shown(s, "pointInTimeRecoveryEnabled") or shown(s, "binaryLogEnabled")
+    ]
+    restore_days = max((shown(each, "transactionLogRetentionDays") or 0 for each in restorable), default=0)
+    has_own_key = bool(vaults.examples("encryptionConfig.kmsKeyName"))
 
     state_feature(account, "backups.file_systems", bool(planned & {"file", "lustre"}), plans)
     state_feature(account, "backups.buckets", "storage" in planned, plans)
@@ -37,14 +35,20 @@ def read_backups(account: Account) -> None:
     state_feature(
         account, "retention_locks", any(map(_has_lock, joined([buckets, vaults]).items)), buckets, vaults
     )
-    is_replicated = not {"dual-region", "multi-region"}.isdisjoint(buckets.texts("locationType"))
+    is_replicated = not {"dual-region", "multi-region"}.isdisjoint(buckets.examples("locationType"))
     state_feature(account, "cross_region_copies", is_replicated, buckets)
+
+
+def _is_scheduled(plan: Json) -> bool | None:
+    return plan["state"] == "ACTIVE" and some(
+        lambda rule: rule["standardSchedule"] and rule["backupRetentionDays"], plan["backupRules"]
+    )
 
 
 def _has_lock(store: Json) -> bool:
     """A bucket's retention policy can be lifted until it is locked."""
     return bool(
-        dig(store, "retentionPolicy.isLocked")
-        or dig(store, "objectRetention.mode") == "Enabled"
-        or (store.get("effectiveTime") and store.get("backupMinimumEnforcedRetentionDuration"))
+        shown(store, "retentionPolicy.isLocked")
+        or shown(store, "objectRetention.mode") == "Enabled"
+        or (shown(store, "effectiveTime") and shown(store, "backupMinimumEnforcedRetentionDuration"))
     )

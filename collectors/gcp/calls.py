@@ -3,6 +3,8 @@
 from typing import Any
 
 from clusteraudit.collectors.cloud.calls import Call
+from clusteraudit.collectors.fields import paths_in
+from clusteraudit.collectors.gcp.omitted import OMITTED
 
 CALLS: list[Call] = []
 
@@ -16,7 +18,7 @@ def _declare(
     name: str, permission: str | None, purpose: str, route: str, items: str = "", **options: Any
 ) -> Call:
     """The name is Google's id of the method, without its `projects` and `locations`."""
-    options.setdefault("drop", ("description",))
+    options = {"drop": ("description",), "omitted": paths_in(OMITTED, name), **options}
     CALLS.append(call := Call(name, permission, purpose, items, omits_empty=True, route=route, **options))
     return call
 
@@ -39,8 +41,9 @@ INSTANCES = _in_all_zones(
     "instances",
     "Machines, their tenancy, addresses, placement and reservations",
     drop=("metadata", "description", "rawKey", "rsaEncryptedKey", "shieldedInstanceInitialState"),
+    needs=("id", "name", "zone", "machineType", "status"),
 )
-MACHINE_TYPES = _in_all_zones("machineTypes", "GPU types in each zone")
+MACHINE_TYPES = _in_all_zones("machineTypes", "GPU types in each zone", needs=("name",))
 RESERVATIONS = _in_all_zones("reservations", "Reserved capacity")
 FUTURE_RESERVATIONS = _in_all_zones("futureReservations", "Capacity for later dates", sample=True)
 NETWORK = _declare(
@@ -81,20 +84,36 @@ GKE_CLUSTERS = _list(
     "Managed Kubernetes, autoscaling and node repair",
     f"v1/{_EVERYWHERE}/clusters",
     drop=("description", "masterAuth", "metadata", "resourceLabels", "linuxNodeConfig", "containerdConfig"),
+    needs=("name", "location"),
 )
 SLURM_CLUSTERS = _list(
     "hypercomputecluster.clusters.list",
     "Managed Slurm (Cluster Director)",
     "v1/projects/{project}/locations/{region}/clusters",
     drop=("description", "startupScript", "prologBashScripts", "epilogBashScripts"),
+    needs=("name",),
 )
 
-LUSTRE = _list("lustre.instances.list", "Managed Lustre", f"v1/{_EVERYWHERE}/instances", absent=_SWITCHED_OFF)
-PARALLELSTORE = _list(
-    "parallelstore.instances.list", "Parallelstore", f"v1/{_EVERYWHERE}/instances", absent=_SWITCHED_OFF
+LUSTRE = _list(
+    "lustre.instances.list",
+    "Managed Lustre",
+    f"v1/{_EVERYWHERE}/instances",
+    absent=_SWITCHED_OFF,
+    needs=("name",),
 )
-FILESTORE = _list("file.instances.list", "Filestore", f"v1/{_EVERYWHERE}/instances", absent=_SWITCHED_OFF)
-BUCKETS = _list("storage.buckets.list", "Object storage, replication and locks", "storage/v1/b", "items")
+PARALLELSTORE = _list(
+    "parallelstore.instances.list",
+    "Parallelstore",
+    f"v1/{_EVERYWHERE}/instances",
+    absent=_SWITCHED_OFF,
+    needs=("name",),
+)
+FILESTORE = _list(
+    "file.instances.list", "Filestore", f"v1/{_EVERYWHERE}/instances", absent=_SWITCHED_OFF, needs=("name",)
+)
+BUCKETS = _list(
+    "storage.buckets.list", "Object storage, replication and locks", "storage/v1/b", "items", needs=("name",)
+)
 BACKUP_PLANS = _list(
     "backupdr.backupPlans.list", "Backup schedules and retention", f"v1/{_EVERYWHERE}/backupPlans"
 )
@@ -113,7 +132,9 @@ DATABASES = _declare(
     drop=("rootPassword", "onPremisesConfiguration", "replicaConfiguration", "userLabels", "databaseFlags"),
 )
 
-LOG_BUCKETS = _list("logging.buckets.list", "Audit log retention", f"v2/{_EVERYWHERE}/buckets")
+LOG_BUCKETS = _list(
+    "logging.buckets.list", "Audit log retention", f"v2/{_EVERYWHERE}/buckets", needs=("name",)
+)
 LOG_SINKS = _list(
     "logging.sinks.list", "Audit log export", "v2/projects/{project}/sinks", drop=("description", "filter")
 )

@@ -7,7 +7,8 @@ from collections import Counter
 from clusteraudit.collectors.cloud.account import QUOTA_LETTER, Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.machines import Reservation, state_reservations
-from clusteraudit.collectors.cloud.replies import Reply, dig, lacking
+from clusteraudit.collectors.cloud.replies import Reply
+from clusteraudit.collectors.fields import dig, maybe, one_of
 from clusteraudit.collectors.gcp import calls
 from clusteraudit.collectors.gcp.machines import Compute, accelerator_of, compute_of, reservation_of
 from clusteraudit.collectors.gcp.names import last_part, region_of
@@ -35,27 +36,28 @@ def read_capacity(account: Account) -> None:
 
     nodes, region = compute.inventory.nodes, account.context["region"]
     linked = Counter((node.zone, reservation_of(compute.instances[node.id])) for node in nodes)
-    reservations, dense, evidence = [], 0, [listing]
-    for each in listing.items:
-        zone, places = last_part(each["zone"]), each.get("specificReservation")
-        if each.get("status") != "READY" or region_of(zone) != region or not places:
-            continue
-        if not (sku := dig(places, "instanceProperties.machineType")):
-            evidence.append(lacking(f"the reservation {each['name']} does not name its machine type"))
-            continue
-        # Places that machines outside the audit hold are left out.
-        own = linked[zone, each["name"]]
-        count = own + int(places["count"]) - int(places.get("inUseCount", 0))
-        reservations.append(Reservation(last_part(sku), zone, count, own))
-        if each.get("deploymentType") == "DENSE" and any(node.sku == last_part(sku) for node in nodes):
-            dense += count
-    state_reservations(account, compute.inventory, reservations, *evidence)
+    listing = listing.where(lambda each: region_of(each["zone"]) == region and each["status"] == "READY")
+    listing = listing.where(
+        lambda each: "specificReservation" in one_of(each, "specificReservation", "aggregateReservation")
+    )
+    shares, listing = listing.each(lambda each: (each.get("deploymentType"), _own_share(each, linked)))
+    skus = {node.sku for node in nodes}
+    dense = sum(share.count for kind, share in shares if kind == "DENSE" and share.sku in skus)
+    state_reservations(account, compute.inventory, [share for _, share in shares], listing)
 
     # Google grants the quota for a dense block together with the block.
-    allowed = _nodes_allowed(account, compute, region)
-    evidence += [account.all(calls.QUOTA), compute.inventory.reply]
+    allowed = maybe(_nodes_allowed, account, compute, region)
+    evidence = [listing, account.all(calls.QUOTA), compute.inventory.reply]
     total = None if allowed is None else max(allowed, dense, len(nodes))
     account.state("tenancy.capacity.nodes_allowed", total, *evidence, need=QUOTA_LETTER)
+
+
+def _own_share(reservation: Json, linked: Counter[tuple[str | None, str | None]]) -> Reservation:
+    """Leaves out the places that machines outside the audit hold."""
+    zone, places = last_part(reservation["zone"]), reservation["specificReservation"]
+    own = linked[zone, reservation["name"]]
+    count = own + int(places["count"]) - int(places.get("inUseCount", 0))
+    return Reservation(last_part(places["instanceProperties"]["machineType"]), zone, count, own)
 
 
 def _nodes_allowed(account: Account, compute: Compute, region: str) -> int | None:
@@ -92,9 +94,8 @@ def _limit(quota: Reply, location: str, family: str) -> float | None:
     """The entry that names the most dimensions holds. A limit of 0 is left out, and -1 is no limit."""
     entries = [
         entry
-        for entry in quota.one.get("dimensionsInfos", ())
-        if dig(entry, "dimensions.gpu_family", "") == family
-        and location in entry.get("applicableLocations", ())
+        for entry in quota.one["dimensionsInfos"]
+        if dig(entry, "dimensions.gpu_family", "") == family and location in entry["applicableLocations"]
     ]
     if not entries:
         return None

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from clusteraudit.collectors.cloud.calls import Call, CallError, Json, RestGuard, http_error
 from clusteraudit.collectors.cloud.fetcher import CONCURRENT_REQUESTS, Page, json_body
-from clusteraudit.collectors.cloud.replies import dig
+from clusteraudit.collectors.fields import dig
 from clusteraudit.collectors.gcp import calls
 from clusteraudit.evidence.exhibit import Reason
 

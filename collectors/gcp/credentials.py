@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from clusteraudit.collectors.cloud.replies import dig
+from clusteraudit.collectors.fields import dig
 from clusteraudit.collectors.source import SourceError
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Reason

@@ -9,6 +9,7 @@ from clusteraudit.collectors.cloud.calls import Call
 from clusteraudit.collectors.cloud.fetcher import Fetcher
 from clusteraudit.collectors.cloud.replies import Reply
 from clusteraudit.collectors.cloud.selection import Selection
+from clusteraudit.collectors.fields import maybe
 from clusteraudit.collectors.gcp import calls
 from clusteraudit.collectors.gcp.capacity import ALL_REGIONS_QUOTA, quota_of
 from clusteraudit.collectors.gcp.machines import GPU_SERIES, accelerator_of, audited, interfaces_of
@@ -64,12 +65,14 @@ class Survey:
         )
         compute = audited(listing, types, self.region, self.selection)
         running = [compute.instances[machine.id] for machine in compute.inventory.running]
-        interfaces = Reply([interface for instance in running for interface in interfaces_of(instance)])
+        interfaces = Reply(
+            [interface for instance in running for interface in maybe(interfaces_of, instance) or ()]
+        )
         accelerators = {accelerator_of(instance, compute.types)[0] for instance in running} - {""}
         quotas = {ALL_REGIONS_QUOTA, *(quota_of(accelerator)[0] for accelerator in accelerators)}
         self.fetcher.together(
-            *(partial(self._network, url) for url in interfaces.texts("network")),
-            *(partial(self._subnet, url) for url in interfaces.texts("subnetwork")),
+            *(partial(self._network, url) for url in interfaces.examples("network")),
+            *(partial(self._subnet, url) for url in interfaces.examples("subnetwork")),
             *(partial(self._fetch, calls.QUOTA, quota, quota=quota) for quota in sorted(quotas)),
         )
 

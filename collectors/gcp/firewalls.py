@@ -11,7 +11,8 @@ from typing import NamedTuple
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.ingress import Rule, open_ports, port_range
-from clusteraudit.collectors.cloud.replies import Reply, lacking
+from clusteraudit.collectors.cloud.replies import Reply, judged, lacking
+from clusteraudit.collectors.fields import dig, maybe, one_of, shown
 from clusteraudit.collectors.gcp import calls
 from clusteraudit.collectors.gcp.machines import compute_of, interfaces_of, is_public
 from clusteraudit.collectors.gcp.names import path_of
@@ -47,33 +48,39 @@ def read_ingress(account: Account) -> None:
     compute = compute_of(account)
     targets, evidence = set(), [compute.inventory.reply, account.all(calls.FIREWALLS)]
     for machine in compute.inventory.running:
-        instance = compute.instances[machine.id]
-        tags = frozenset(instance.get("tags", {}).get("items", ()))
-        accounts = frozenset(Reply(instance.get("serviceAccounts", [])).texts("email"))
-        own = {
-            Target(path_of(each.get("network", "")), tags, accounts, is_public(each))
-            for each in interfaces_of(instance)
-        }
+        own = maybe(_targets, compute.instances[machine.id]) or set()
         # An empty reply looks like a network without rules, in which no cluster could work.
         if not any(account.get(calls.FIREWALLS, target.network).one for target in own):
             evidence.append(lacking(f"no firewall rule of {machine.name}'s networks is listed"))
         targets |= own
     evidence += [account.get(calls.FIREWALLS, name) for name in sorted({t.network for t in targets})]
-    surely, possibly = (
-        open_ports((_rules(account, target, most_open), target.is_public) for target in targets)
-        for most_open in (False, True)
+    guarded, outcome = judged(
+        lambda target: [
+            (_rules(account, target, most_open), target.is_public) for most_open in (False, True)
+        ],
+        sorted(targets, key=lambda target: (target.network, sorted(target.tags), sorted(target.accounts))),
     )
+    surely, possibly = (open_ports(each[way] for each in guarded) for way in (0, 1))
+    evidence.append(outcome)
     if doubtful := [ports.rule for ports in possibly if ports not in surely]:
         doubt = f"whether {doubtful[0]} opens a port depends on tags, address groups or the order of policies"
         evidence += [account.all(calls.NETWORK), lacking(doubt)]
     account.listing("tenancy.network.open_ingress", surely, *evidence)
 
 
+def _targets(instance: Json) -> set[Target]:
+    tags = frozenset(dig(instance, "tags.items", ()))
+    accounts = frozenset(Reply(instance.get("serviceAccounts", [])).texts("email"))
+    return {
+        Target(path_of(each["network"]), tags, accounts, is_public(each)) for each in interfaces_of(instance)
+    }
+
+
 def _rules(account: Account, target: Target, most_open: bool) -> list[Rule]:
     reply, network = (account.get(call, target.network).one for call in (calls.FIREWALLS, calls.NETWORK))
     rule_sets = [(_VPC, list(_vpc_rules(reply.get("firewalls", []), target)))]
     rule_sets += [
-        (p.get("type", ""), list(_policy_rules(p, target))) for p in reply.get("firewallPolicys", ())
+        (shown(p, "type"), list(_policy_rules(p, target))) for p in reply.get("firewallPolicys", ())
     ]
     kinds = [kind for kind, _ in rule_sets]
     order = _ORDERS.get(network.get("networkFirewallPolicyEnforcementOrder", "AFTER_CLASSIC_FIREWALL"), ())
@@ -99,19 +106,19 @@ def _vpc_rules(firewalls: list[Json], target: Target) -> Iterator[Candidate]:
         is_internal = firewall.get("sourceTags") or firewall.get("sourceServiceAccounts")
         sources = firewall.get("sourceRanges") or ([] if is_internal else ["0.0.0.0/0"])
         priority = firewall.get("priority", _DEFAULT_PRIORITY)
-        for key in "allowed", "denied":
+        for key, layers in one_of(firewall, "allowed", "denied").items():
             rule = Rule(firewall["name"], sources, "", allow=key == "allowed", priority=priority)
-            for each in _by_port(rule, firewall.get(key, []), "IPProtocol"):
+            for each in _by_port(rule, layers, "IPProtocol"):
                 yield Candidate(each, _covers_all(firewall.get("destinationRanges")))
 
 
 def _policy_rules(policy: Json, target: Target) -> Iterator[Candidate]:
-    name = policy.get("displayName") or policy.get("name", "policy")
+    name = shown(policy, "displayName") or shown(policy, "name") or "policy"
     is_bypassed = False
-    for entry in sorted(policy.get("rules", ()), key=lambda entry: entry.get("priority", 0)):
+    for entry in sorted(policy.get("rules", ()), key=lambda entry: entry["priority"]):
         if not _is_inbound(entry) or not _may_apply(entry, target):
             continue
-        match, action, priority = entry["match"], entry["action"], entry.get("priority", 0)
+        match, action, priority = entry["match"], entry["action"], entry["priority"]
         is_sure = (
             action in ("allow", "deny")  # others hand the decision to an inspection service
             and not is_bypassed
@@ -121,7 +128,7 @@ def _policy_rules(policy: Json, target: Target) -> Iterator[Candidate]:
         rule = Rule(
             f"{name} {priority}", match.get("srcIpRanges", []), "", allow=action != "deny", priority=priority
         )
-        layers = match.get("layer4Configs") or [{"ipProtocol": "all"}]
+        layers = match["layer4Configs"]
         candidates = [Candidate(each, is_sure) for each in _by_port(rule, layers, "ipProtocol")]
         # Countries and threat lists may be wide enough to open a port, but not to close it to everyone.
         is_listed = match.get("srcRegionCodes") or match.get("srcThreatIntelligences")

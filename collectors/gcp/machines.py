@@ -8,9 +8,10 @@ from functools import lru_cache
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.machines import Inventory, Machine, select
-from clusteraudit.collectors.cloud.replies import Reply, dig, lacking
+from clusteraudit.collectors.cloud.replies import Reply, lacking
 from clusteraudit.collectors.cloud.selection import Selection
 from clusteraudit.collectors.cloud.subnets import subnet_size
+from clusteraudit.collectors.fields import dig, maybe, shown, some
 from clusteraudit.collectors.gcp import calls
 from clusteraudit.collectors.gcp.names import last_part, path_of, project_of, region_of
 from clusteraudit.facts.gpu_models import gpu_family
@@ -40,7 +41,8 @@ def audited(listing: Reply, catalogue: Reply, region: str, selection: Selection)
     try:
         types = {each["name"]: each for each in catalogue.items}
         instances = {each["id"]: each for each in listing.items}
-        machines = [_machine(each, types) for each in instances.values() if region_of(each["zone"]) == region]
+        local = listing.where(lambda each: region_of(each["zone"]) == region)
+        machines, listing = local.each(lambda each: _machine(each, types))
     except (LookupError, TypeError, AttributeError, ValueError):
         unreadable = lacking(f"{calls.INSTANCES.name}: the machines do not have the expected form")
         return Compute(select([], selection, unreadable, listing), {}, {})
@@ -51,25 +53,26 @@ def audited(listing: Reply, catalogue: Reply, region: str, selection: Selection)
     return Compute(select(machines, selection, *replies), types, instances)
 
 
-def bundled_gpus(machine_type: Json) -> tuple[str, int]:
-    """The accelerator type and the count."""
-    return _gpus(machine_type.get("accelerators", []), "guestAcceleratorType", "guestAcceleratorCount")
+def bundled_gpus(machine_type: Json | None) -> tuple[str, int]:
+    """The accelerator type and the count, which is 0 if the catalogue shows none."""
+    accelerators = shown(machine_type, "accelerators") or []
+    return maybe(_gpus, accelerators, "guestAcceleratorType", "guestAcceleratorCount") or ("", 0)
 
 
 def accelerator_of(instance: Json, types: dict[str, Json]) -> tuple[str, int]:
     attached = _gpus(instance.get("guestAccelerators", []), "acceleratorType", "acceleratorCount")
-    return attached if attached[1] else bundled_gpus(types.get(last_part(instance["machineType"]), {}))
+    return attached if attached[1] else bundled_gpus(types.get(last_part(instance["machineType"])))
 
 
 def _gpus(accelerators: list[Json], type_key: str, count_key: str) -> tuple[str, int]:
     """TPUs are accelerators too."""
     gpus = [each for each in accelerators if last_part(each[type_key]).startswith(("nvidia-", "amd-"))]
-    return last_part(gpus[0][type_key]) if gpus else "", sum(each.get(count_key, 0) for each in gpus)
+    return last_part(gpus[0][type_key]) if gpus else "", sum(each[count_key] for each in gpus)
 
 
 def interfaces_of(instance: Json) -> list[Json]:
     """Those on front-end networks. An RDMA network has no way to the internet."""
-    return [each for each in instance.get("networkInterfaces", ()) if each.get("nicType") not in _RDMA_CARDS]
+    return [each for each in instance["networkInterfaces"] if each.get("nicType") not in _RDMA_CARDS]
 
 
 def is_public(interface: Json) -> bool:
@@ -94,17 +97,15 @@ def reservation_of(instance: Json) -> str | None:
 def _machine(instance: Json, types: dict[str, Json]) -> Machine:
     sku, zone, name = last_part(instance["machineType"]), last_part(instance["zone"]), instance["name"]
     accelerator, gpus = accelerator_of(instance, types)
-    labels, interfaces = instance.get("labels", {}), interfaces_of(instance)
+    labels, interfaces = instance.get("labels", {}), maybe(interfaces_of, instance) or []
     cards = Reply(interfaces)
     outer = Reply([config for each in interfaces for config in each.get("accessConfigs", ())])
     project = project_of(instance["zone"])
     host_names = [instance.get("hostname"), f"{name}.{zone}.c.{project}.internal"]
     clusters = [*map(labels.get, CLUSTER_LABELS), *map(last_part, instance.get("resourcePolicies", ()))]
-    is_sole_tenant = "IN" in Reply(dig(instance, "scheduling.nodeAffinities", [])).texts("operator")
-    held: Counter[str] = Counter()
-    for interface in interfaces:
-        for subnet, count in _address_ranges(interface):
-            held[subnet] += count
+    is_sole_tenant = some(
+        lambda each: each["operator"] == "IN", dig(instance, "scheduling.nodeAffinities", ())
+    )
     return Machine(
         instance["id"],
         name,
@@ -112,15 +113,15 @@ def _machine(instance: Json, types: dict[str, Json]) -> Machine:
         gpus or (None if GPU_SERIES.fullmatch(sku) else 0),
         gpu_family(accelerator),
         running=instance["status"] == "RUNNING",
-        aliases=(*filter(None, host_names), *cards.texts("networkIP"), *outer.texts("natIP")),
+        aliases=(*filter(None, host_names), *cards.examples("networkIP"), *outer.examples("natIP")),
         tags=labels,
         clusters=tuple(filter(None, clusters)),
         zone=zone,
-        separation="host" if is_sole_tenant or is_metal(sku) else "vm",
-        private_network=(bool(interfaces) and all(each.get("network") for each in interfaces)) or None,
+        separation="host" if is_sole_tenant or is_metal(sku) else None if is_sole_tenant is None else "vm",
+        private_network=(bool(interfaces) and all(shown(each, "network") for each in interfaces)) or None,
         public_address=any(map(is_public, interfaces)) if interfaces else None,
-        private_ips=held,
-        reserved=reservation_of(instance) is not None,
+        private_ips=maybe(_addresses, interfaces) or {},
+        reserved=maybe(lambda: reservation_of(instance) is not None),
     )
 
 
@@ -128,11 +129,13 @@ def range_name(subnet: str, secondary: str = "") -> str:
     return f"{path_of(subnet)} {secondary}".rstrip()
 
 
-def _address_ranges(interface: Json) -> list[tuple[str, int]]:
-    """How many IPv4 addresses it takes from each range of its subnet. Pods take theirs as alias ranges."""
-    subnet = interface.get("subnetwork", "")
-    aliases = [
-        (range_name(subnet, each.get("subnetworkRangeName", "")), subnet_size(each["ipCidrRange"]))
-        for each in interface.get("aliasIpRanges", ())
-    ]
-    return [(range_name(subnet), 1), *aliases] if interface.get("networkIP") else aliases
+def _addresses(interfaces: list[Json]) -> Counter[str]:
+    """How many IPv4 addresses they take from each range of a subnet. Pods take theirs as alias ranges."""
+    held: Counter[str] = Counter()
+    for interface in interfaces:
+        subnet = interface["subnetwork"]
+        if shown(interface, "stackType") != "IPV6_ONLY":
+            held[range_name(subnet)] += 1
+        for each in interface.get("aliasIpRanges", ()):
+            held[range_name(subnet, each.get("subnetworkRangeName", ""))] += subnet_size(each["ipCidrRange"])
+    return held

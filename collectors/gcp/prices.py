@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from clusteraudit.collectors.cloud.account import PRICE_LIST, Account
 from clusteraudit.collectors.cloud.prices import egress_schedule, state_gpu_prices
 from clusteraudit.collectors.cloud.replies import Reply, joined, lacking
+from clusteraudit.collectors.fields import shown
 from clusteraudit.collectors.gcp import calls
 from clusteraudit.collectors.gcp.skus import Catalogue, Sku, skus_in
 from clusteraudit.evidence.exhibit import Reason
@@ -50,26 +51,32 @@ def lustre_services(services: Reply) -> list[str]:
     own = [
         each
         for each in services.items
-        if "Managed Lustre" in str(each.get("displayName"))
-        and each.get("businessEntityName") == "businessEntities/GCP"
+        if "Managed Lustre" in str(shown(each, "displayName"))
+        and shown(each, "businessEntityName") == "businessEntities/GCP"
     ]
-    return Reply(own).texts("serviceId")
+    return Reply(own).examples("serviceId")
 
 
 def read_prices(account: Account) -> None:
     replies = account.by_key(calls.SKUS)
     compute, region = account.get(calls.SKUS, COMPUTE_SERVICE), account.context["region"]
-    skus = skus_in(compute.items)
+    skus, compute = _skus(compute)
     gpus = [price for price in _gpu_prices(skus) if price.region == region]
     state_gpu_prices(account, gpus, compute, lacking("only the main GPU machine types are priced"))
     schedules = _egress_schedules(skus)
     account.state("prices.egress", schedules[0] if len(schedules) == 1 else None, compute, need=PRICE_LIST)
 
     stores = joined(reply for service, reply in replies.items() if service != COMPUTE_SERVICE)
-    storage = _storage_prices(skus_in(stores.items))
+    skus, stores = _skus(stores)
+    storage = _storage_prices(skus)
     unpriced = sorted({"file", "object"} - {price.kind for price in storage})
     gaps = [lacking(f"the catalogue shows no price of {kind} storage in {region}") for kind in unpriced]
     account.listing("prices.storage", storage, stores, account.get(calls.SERVICES), *gaps)
+
+
+def _skus(reply: Reply) -> tuple[list[Sku], Reply]:
+    priced, reply = reply.each(lambda entry: skus_in([entry]))
+    return [sku for skus in priced for sku in skus], reply
 
 
 def state_price_list(catalogue: Catalogue, sheet: Sheet) -> None:

@@ -5,8 +5,9 @@ from typing import Literal
 
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import Reply, dig
+from clusteraudit.collectors.cloud.replies import Reply
 from clusteraudit.collectors.cloud.services import every_pool, state_service
+from clusteraudit.collectors.fields import dig, maybe, shown
 from clusteraudit.collectors.gcp import calls
 from clusteraudit.collectors.gcp.machines import GPU_SERIES, compute_of
 from clusteraudit.collectors.gcp.names import last_part, region_of
@@ -22,7 +23,9 @@ def read_kubernetes(account: Account) -> None:
 def read_slurm(account: Account) -> None:
     listing = account.get(calls.SLURM_CLUSTERS)
     clusters = [
-        ManagedCluster(name=last_part(each["name"]), service="Cluster Director", autoscaling=_scales(each))
+        ManagedCluster(
+            name=last_part(each["name"]), service="Cluster Director", autoscaling=maybe(_scales, each)
+        )
         for each in listing.items
         if dig(each, "orchestrator.slurm")
     ]
@@ -45,25 +48,25 @@ def _state(
 
 
 def _gke(cluster: Json) -> ManagedCluster:
-    pools = [
-        pool
-        for pool in cluster.get("nodePools", ())
-        if dig(pool, "config.accelerators") or GPU_SERIES.fullmatch(dig(pool, "config.machineType", ""))
-    ]
-    stack = dig(cluster, "ipAllocationPolicy.stackType")
+    pools = Reply(cluster.get("nodePools", [])).where(
+        lambda pool: dig(pool, "config.accelerators") or GPU_SERIES.fullmatch(pool["config"]["machineType"])
+    )
+    stack = shown(cluster, "ipAllocationPolicy.stackType")
     return ManagedCluster(
         name=cluster["name"],
         service="GKE",
-        version=cluster.get("currentMasterVersion"),
-        public_endpoint=_has_public_endpoint(cluster),
+        version=shown(cluster, "currentMasterVersion"),
+        public_endpoint=maybe(_has_public_endpoint, cluster),
         ipv6={"IPV4": False, "IPV4_IPV6": True}.get(stack),
-        autoscaling=any(dig(pool, "autoscaling.enabled") for pool in pools) or None,
-        auto_repair=every_pool(dig(pool, "management.autoRepair", False) for pool in pools),
+        autoscaling=any(dig(pool, "autoscaling.enabled") for pool in pools.items) or None,
+        auto_repair=every_pool(
+            (dig(pool, "management.autoRepair", False) for pool in pools.items), whole=pools.whole
+        ),
     )
 
 
 def _has_public_endpoint(cluster: Json) -> bool | None:
-    if not (endpoints := cluster.get("controlPlaneEndpointsConfig")):
+    if not (endpoints := cluster["controlPlaneEndpointsConfig"]):
         return None
     by_address = endpoints.get("ipEndpointsConfig", {})
     admitted = by_address.get("authorizedNetworksConfig", {})
@@ -79,7 +82,7 @@ def _scales(cluster: Json) -> bool | None:
     """Only node sets that name a GPU machine type count; one on a reservation names none."""
     for node_set in dig(cluster, "orchestrator.slurm.nodeSets", ()):
         resource = cluster.get("computeResources", {}).get(node_set.get("computeId"))
-        types = Reply(list(dig(resource, "config", {}).values())).texts("machineType")
+        types = Reply(list(dig(resource, "config", {}).values())).examples("machineType")
         if int(node_set.get("maxDynamicNodeCount", 0)) and any(map(GPU_SERIES.fullmatch, types)):
             return True
     return None

@@ -6,7 +6,7 @@ from decimal import Decimal
 from pydantic import BaseModel, Field
 
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import dig
+from clusteraudit.collectors.fields import dig
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.text import find_json
 
@@ -57,7 +57,9 @@ def skus_in(entries: Iterable[Json]) -> list[Sku]:
     skus = []
     for entry in entries:
         history = entry.get("pricingInfo", ())
-        latest: Json = max(history, key=lambda each: each.get("effectiveTime", ""), default={})
+        latest: Json = max(
+            history, key=lambda each: each.get("effectiveTime", "") if len(history) > 1 else "", default={}
+        )
         if not (rates := dig(latest, "pricingExpression.tieredRates")):
             continue
         tiers = sorted(map(_tier, rates), key=lambda tier: tier.start)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from clusteraudit.collectors.cloud.account import STORAGE_DOCS, Account
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import Reply, dig, lacking
+from clusteraudit.collectors.cloud.replies import Reply, lacking
 from clusteraudit.collectors.cloud.storage import state_encryption, state_feature
+from clusteraudit.collectors.fields import maybe, shown
 from clusteraudit.collectors.gcp import calls
 from clusteraudit.collectors.gcp.machines import compute_of, interfaces_of
 from clusteraudit.collectors.gcp.names import last_part
@@ -38,8 +39,9 @@ def read_storage(account: Account) -> None:
 def _file_systems(account: Account) -> Iterator[tuple[str, Json]]:
     """In a narrowed audit, only those on the audited machines' networks."""
     compute = compute_of(account)
-    interfaces = [each for m in compute.inventory.machines for each in interfaces_of(compute.instances[m.id])]
-    own = set(map(last_part, Reply(interfaces).texts("network")))
+    audited = (compute.instances[machine.id] for machine in compute.inventory.machines)
+    interfaces = (each for instance in audited for each in interfaces_of(instance))
+    own = {last_part(each["network"]) for each in interfaces} if account.selection.narrowed else set()
     for call, product in _PRODUCTS.items():
         for system in account.get(call).items:
             networks = _networks(system)
@@ -48,14 +50,17 @@ def _file_systems(account: Account) -> Iterator[tuple[str, Json]]:
 
 
 def _networks(system: Json) -> set[str]:
-    return set(map(last_part, Reply([system, *system.get("networks", ())]).texts("network")))
+    return set(map(last_part, Reply([system, *(shown(system, "networks") or ())]).examples("network")))
 
 
 def _described(product: str, system: Json) -> FileSystem:
-    shares = sum(int(share.get("capacityGb", 0)) for share in system.get("fileShares", ()))
-    capacity = int(system.get("capacityGib", shares))
-    provisioned = int(system.get("perUnitStorageThroughput", 0)) * capacity / _GIB_IN_TIB
-    limit = int(dig(system, "performanceLimits.maxReadThroughputBps", 0)) / 1e6
+    capacity = int(
+        shown(system, "capacityGib")
+        or maybe(lambda: sum(int(share["capacityGb"]) for share in system["fileShares"]))
+        or 0
+    )
+    provisioned = int(shown(system, "perUnitStorageThroughput") or 0) * capacity / _GIB_IN_TIB
+    limit = int(shown(system, "performanceLimits.maxReadThroughputBps") or 0) / 1e6
     return FileSystem(
         name=last_part(system["name"]),
         product=product,

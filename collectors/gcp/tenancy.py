@@ -2,9 +2,10 @@
 
 from clusteraudit.collectors.cloud.account import SECURITY_DOCS, Account
 from clusteraudit.collectors.cloud.machines import state_machines, state_placement
-from clusteraudit.collectors.cloud.replies import Reply, dig
+from clusteraudit.collectors.cloud.replies import Reply
 from clusteraudit.collectors.cloud.services import state_catalogue, state_reports_portal
 from clusteraudit.collectors.cloud.subnets import state_subnets, subnet_size
+from clusteraudit.collectors.fields import dig, shown
 from clusteraudit.collectors.gcp import calls
 from clusteraudit.collectors.gcp.machines import GKE_LABEL, bundled_gpus, compute_of, is_metal, range_name
 from clusteraudit.collectors.gcp.names import region_of
@@ -18,8 +19,8 @@ def read_machines(account: Account) -> None:
     state_machines(account, inventory)
     account.no_api("tenancy.encryption.in_transit", SECURITY_DOCS)
     cluster = account.citing(inventory.reply)
-    cards = [Reply(compute.instances[node.id].get("networkInterfaces", [])) for node in inventory.nodes]
-    have_roce = ["MRDMA" in each.texts("nicType") for each in cards]
+    cards = [Reply(shown(compute.instances[node.id], "networkInterfaces") or []) for node in inventory.nodes]
+    have_roce = ["MRDMA" in each.examples("nicType") for each in cards]
     if any(have_roce):
         cluster.state("scope.roce", True)
     if inventory.reply.whole and all(have_roce):
@@ -33,34 +34,33 @@ def read_machines(account: Account) -> None:
 def read_placement(account: Account) -> None:
     compute, leaves = compute_of(account), {}
     for node in compute.inventory.nodes:
-        place = dig(compute.instances[node.id], "resourceStatus.physicalHostTopology", {})
-        if place.get("subblock"):
-            leaves[node.id] = "/".join(filter(None, map(place.get, ("cluster", "block", "subblock"))))
+        place = shown(compute.instances[node.id], "resourceStatus.physicalHostTopology")
+        if all(levels := [shown(place, level) for level in ("cluster", "block", "subblock")]):
+            leaves[node.id] = "/".join(levels)
     state_placement(account, compute.inventory, leaves, account.get(calls.INSTANCES))
 
 
 def read_subnets(account: Account) -> None:
     sizes = {
-        range_name(subnet, each.get("rangeName", "")): subnet_size(each["ipCidrRange"])
+        range_name(subnet, name): subnet_size(each["ipCidrRange"])
         for subnet, reply in account.by_key(calls.SUBNET).items()
-        for each in (reply.one, *reply.one.get("secondaryIpRanges", ()))
-        if "." in each.get("ipCidrRange", "")
+        for whole in reply.items
+        for name, each in (("", whole), *((r["rangeName"], r) for r in whole.get("secondaryIpRanges", ())))
+        if "." in (shown(each, "ipCidrRange") or "")
     }
     state_subnets(account, compute_of(account).inventory, sizes, account.all(calls.SUBNET))
 
 
 def read_catalogue(account: Account) -> None:
     catalogue = account.get(calls.MACHINE_TYPES)
-    on_offer = [
-        each
-        for each in catalogue.items
-        if bundled_gpus(each)[1] and dig(each, "deprecated.state") not in ("OBSOLETE", "DELETED")
-    ]
+    on_offer = catalogue.where(
+        lambda each: bundled_gpus(each)[1] and dig(each, "deprecated.state") not in ("OBSOLETE", "DELETED")
+    ).items
     skus = [
         GpuSku(name=name, family=gpu_family(accelerator), gpus=count)
         for name, (accelerator, count) in sorted({t["name"]: bundled_gpus(t) for t in on_offer}.items())
     ]
     state_catalogue(account, skus, catalogue)
-    regions = {region_of(zone) for zone in Reply(on_offer).texts("zone")} - {""}
+    regions = {region_of(zone) for zone in Reply(on_offer).examples("zone")} - {""}
     account.examples("offering.gpu_regions", sorted(regions), catalogue)
     state_reports_portal(account, "Google's Compliance Reports Manager")

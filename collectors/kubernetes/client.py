@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlencode, urlsplit
 
+from clusteraudit.collectors.fields import Missing
 from clusteraudit.collectors.process import Command, run_command, run_commands
 from clusteraudit.collectors.source import SourceError
 from clusteraudit.evidence.exhibit import Reason, Record
@@ -84,9 +85,11 @@ class Kubectl:
     def listing(self, name: str, path: str, keep: Callable[[Object], Object | None], **query: str) -> Record:
         """Every page of a list, with what `keep` leaves of each object on a line of its own.
 
-        After a failure the body holds the pages that did arrive.
+        After a failure the body holds the pages that did arrive. An object that lacks a field which `keep`
+        needs is left out, and is a failure too.
         """
         lines: list[str] = []
+        lack = ""
         size, fresh_starts, position = PAGE_SIZE, 0, ""
         while True:
             paging = {"limit": size, "continue": position} if position else {"limit": size}
@@ -99,7 +102,11 @@ class Kubectl:
                 break
             page = json.loads(record.body)
             try:
-                lines += json_lines(filter(None, map(keep, page["items"] or ())))
+                for item in page["items"] or ():
+                    try:
+                        lines += json_lines(filter(None, [keep(item)]))
+                    except Missing as error:
+                        lack = lack or str(error)
             except _MALFORMED:
                 record = replace(record, failure=Reason.UNPARSABLE, error=_NOT_THE_API)
                 break
@@ -109,6 +116,8 @@ class Kubectl:
             if position == before:
                 record = replace(record, failure=Reason.CUT_OFF, error="the server repeats one page")
                 break
+        if lack and not record.failure:
+            record = replace(record, failure=Reason.UNPARSABLE, error=lack)
         request = f"GET {path}?{urlencode(query)}".rstrip("?")
         return replace(record, request=request, body="".join(lines).encode())
 
@@ -149,6 +158,8 @@ def reduced(record: Record, keep: Callable[[Object], Object]) -> Record:
         return replace(record, body=b"")
     try:
         return replace(record, body=json_lines([keep(json.loads(record.body))])[0].encode())
+    except Missing as error:
+        return replace(record, body=b"", failure=Reason.UNPARSABLE, error=str(error))
     except _MALFORMED:
         return replace(record, body=b"", failure=Reason.UNPARSABLE, error=_NOT_THE_API)
 

@@ -3,13 +3,16 @@
 import ipaddress
 import json
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import TypeVar
 from urllib.parse import urlsplit
 
+from clusteraudit.collectors.fields import nullable, strict
 from clusteraudit.collectors.kubernetes import resources, trim
 from clusteraudit.collectors.kubernetes.client import Call, Kubectl, Object, json_lines, reduced
 from clusteraudit.collectors.kubernetes.nodes import read_node
+from clusteraudit.collectors.kubernetes.omitted import omitted_from
 from clusteraudit.collectors.kubernetes.placement import is_settled, label_selector
 from clusteraudit.collectors.kubernetes.pods import pod
 from clusteraudit.collectors.kubernetes.products import roles_of
@@ -18,6 +21,8 @@ from clusteraudit.collectors.kubernetes.resources import CONFIG_MAPS, PODS
 from clusteraudit.collectors.kubernetes.trim import pick
 from clusteraudit.collectors.source import SourceError
 from clusteraudit.evidence.exhibit import Record, now
+
+Kept = TypeVar("Kept")
 
 ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 SELF_REVIEWS = "/apis/authentication.k8s.io/v1/selfsubjectreviews"
@@ -30,7 +35,7 @@ def fetch(kubectl: Kubectl, namespace: str, image: str) -> list[Record]:
     for resource in resources.LISTED:
         if version := served.get(resource.name) if resource.optional else "v1":
             path = resource.path(version, namespace if resource is resources.LIMIT_RANGES else None)
-            records.append(kubectl.listing(resource.name, path, resource.keep))
+            records.append(_listing(kubectl, resource.name, path, resource.keep))
     replies = Replies(records)
     records += [
         *_agent_pods(kubectl, replies),
@@ -40,22 +45,39 @@ def fetch(kubectl: Kubectl, namespace: str, image: str) -> list[Record]:
     return [*records, *_access(kubectl, namespace), *_dry_runs(kubectl, namespace, image), _endpoint(kubectl)]
 
 
+def _strictly(name: str, keep: Callable[[Object], Kept]) -> Callable[[Object], Kept]:
+    omitted = omitted_from(name)
+    return lambda item: keep(strict(item, f"the reply for {name}", omitted))
+
+
+def _listing(
+    kubectl: Kubectl, name: str, path: str, keep: Callable[[Object], Object | None], **query: str
+) -> Record:
+    return kubectl.listing(name, path, _strictly(name, keep), **query)
+
+
+def _reduced(record: Record, keep: Callable[[Object], Object]) -> Record:
+    return reduced(record, _strictly(record.name, keep))
+
+
 def _discovery(kubectl: Kubectl) -> Iterator[Record]:
     version, groups = kubectl.calls([Call("version", "/version"), Call("apis", "/apis")])
-    groups = reduced(groups, _group_versions)
+    groups = _reduced(groups, _group_versions)
     if groups.failure and groups.status != 403:
         raise SourceError(groups.failure, groups.error)
-    yield reduced(version, lambda reply: {"gitVersion": reply["gitVersion"]})
+    yield _reduced(version, lambda reply: {"gitVersion": reply["gitVersion"]})
     yield groups
     versions = [] if groups.failure else json.loads(groups.body)["groupVersions"]
     wanted = [each for each in versions if each.partition("/")[0] in resources.DISCOVERED_GROUPS]
     for record in kubectl.calls([Call(f"apis/{each}", f"/apis/{each}") for each in wanted]):
-        yield reduced(record, lambda reply: {"resources": [r["name"] for r in reply["resources"]]})
+        yield _reduced(record, lambda reply: {"resources": [r["name"] for r in nullable(reply, "resources")]})
 
 
 def _group_versions(reply: Object) -> Object:
     return {
-        "groupVersions": [each["groupVersion"] for group in reply["groups"] for each in group["versions"]]
+        "groupVersions": [
+            each["groupVersion"] for group in nullable(reply, "groups") for each in group["versions"]
+        ]
     }
 
 
@@ -64,8 +86,8 @@ def _agent_pods(kubectl: Kubectl, replies: Replies) -> Iterator[Record]:
     for each in replies[resources.DAEMON_SETS].items:
         if nodes and roles_of(each) & AGENT_ROLES and not is_settled(each, nodes):
             path, selector = PODS.path(namespace=each["namespace"]), label_selector(each["selector"])
-            yield kubectl.listing(
-                f"pods/{workload_name(each)}", path, trim.pod_placement, labelSelector=selector
+            yield _listing(
+                kubectl, f"pods/{workload_name(each)}", path, trim.pod_placement, labelSelector=selector
             )
 
 
@@ -77,7 +99,7 @@ def _config_maps(kubectl: Kubectl, replies: Replies) -> Iterator[Record]:
         record = kubectl.get(
             f"{CONFIG_MAPS.path(namespace=namespace)}/{name}", f"configmaps/{namespace}/{name}"
         )
-        yield reduced(record, trim.config_map)
+        yield _reduced(record, trim.config_map)
 
 
 def _slurm_pods(kubectl: Kubectl, replies: Replies) -> Iterator[Record]:
@@ -92,14 +114,18 @@ def _slurm_pods(kubectl: Kubectl, replies: Replies) -> Iterator[Record]:
         searches += [(PODS.path(), selector) for selector in resources.SLURM_CONTROLLERS]
     controllers: list[Object] = []
     for index, (path, selector) in enumerate(searches):
-        record = kubectl.listing(f"slurm-controllers/{index}", path, trim.slurm_pod, labelSelector=selector)
+        record = _listing(kubectl, f"slurm-controllers/{index}", path, trim.slurm_pod, labelSelector=selector)
         controllers += map(json.loads, record.body.splitlines())
         yield record
     for node in sorted({each["node"] for each in controllers if each["node"]}):
         selector = f"spec.nodeName={node}"
-        yield kubectl.listing(f"slurm-neighbours/{node}", PODS.path(), trim.slurm_pod, fieldSelector=selector)
+        yield _listing(
+            kubectl, f"slurm-neighbours/{node}", PODS.path(), trim.slurm_pod, fieldSelector=selector
+        )
     for namespace in sorted({each["namespace"] for each in controllers}):
-        yield kubectl.listing(f"slurm-workers/{namespace}", PODS.path(namespace=namespace), trim.slurm_worker)
+        yield _listing(
+            kubectl, f"slurm-workers/{namespace}", PODS.path(namespace=namespace), trim.slurm_worker
+        )
 
 
 def _access(kubectl: Kubectl, namespace: str) -> Iterator[Record]:
@@ -115,9 +141,9 @@ def _access(kubectl: Kubectl, namespace: str) -> Iterator[Record]:
     ]
     self_review = {"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"}
     who, *answers = kubectl.calls([Call("identity", SELF_REVIEWS, "create", self_review), *calls])
-    yield reduced(who, lambda reply: pick(reply["status"].get("userInfo"), "username"))
+    yield _reduced(who, lambda reply: pick(reply["status"].get("userInfo"), "username"))
     for answer in answers:
-        yield reduced(answer, lambda reply: reply["spec"] | pick(reply["status"], "allowed"))
+        yield _reduced(answer, lambda reply: reply["spec"] | pick(reply["status"], "allowed"))
 
 
 def _dry_runs(kubectl: Kubectl, namespace: str, image: str) -> Iterator[Record]:
@@ -130,7 +156,7 @@ def _dry_runs(kubectl: Kubectl, namespace: str, image: str) -> Iterator[Record]:
         Call(f"dry-run/{name}", path, "create", each | {"metadata": metadata}) for name, each in pods.items()
     ]
     for record in kubectl.calls(calls):
-        yield reduced(record, _what_was_admitted)
+        yield _reduced(record, _what_was_admitted)
 
 
 def _what_was_admitted(reply: Object) -> Object:

@@ -39,6 +39,10 @@ def _with_spec(*keys: str) -> Callable[[Object], Object]:
     return lambda item: named(item) | pick(item.get("spec"), *keys)
 
 
+def _topology(item: Object) -> Object:
+    return named(item) | {"levels": [pick(level, "nodeLabel") for level in item["spec"]["levels"]]}
+
+
 def _hyper_node(item: Object) -> Object:
     members = dig(item, "spec", "members") or ()
     return named(item) | {"nodes": [each.get("selector") for each in members if each.get("type") == "Node"]}
@@ -75,15 +79,11 @@ ATTACHMENTS = Resource(
 SLICES = Resource(
     "resourceslices", "resource.k8s.io", "Devices offered through DRA", trim.resource_slice, optional=True
 )
-KUEUE_TOPOLOGIES = Resource(
-    "topologies", _KUEUE, "Placement by topology", _with_spec("levels"), optional=True
-)
+KUEUE_TOPOLOGIES = Resource("topologies", _KUEUE, "Placement by topology", _topology, optional=True)
 KUEUE_FLAVORS = Resource(
     "resourceflavors", _KUEUE, "Placement by topology", _with_spec("topologyName"), optional=True
 )
-KAI_TOPOLOGIES = Resource(
-    "topologies", "kai.scheduler", "Placement by topology", _with_spec("levels"), optional=True
-)
+KAI_TOPOLOGIES = Resource("topologies", "kai.scheduler", "Placement by topology", _topology, optional=True)
 HYPER_NODES = Resource(
     "hypernodes", "topology.volcano.sh", "Placement by topology", _hyper_node, optional=True
 )

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from clusteraudit.collectors.fields import nullable, one_of, shown
 from clusteraudit.collectors.kubernetes.client import Object
 from clusteraudit.collectors.kubernetes.products import recognise, runs_slurmd
 
@@ -28,7 +29,12 @@ _HEALTH_JOB = re.compile(
 
 
 def pick(source: Object | None, *keys: str) -> Object:
-    return {key: source[key] for key in keys if source and source.get(key) is not None}
+    return {key: source[key] for key in keys if source is not None and source.get(key) is not None}
+
+
+def _pick_shown(source: Any, *keys: str) -> Object:
+    """For fields whose absence the parsers take as unknown."""
+    return {key: source[key] for key in keys if shown(source, key) is not None}
 
 
 def dig(source: Any, *keys: str) -> Any:
@@ -38,27 +44,43 @@ def dig(source: Any, *keys: str) -> Any:
 
 
 def named(item: Object) -> Object:
+    return pick(item["metadata"], "name") | _pick_shown(item["metadata"], "namespace")
+
+
+def _namespaced(item: Object) -> Object:
     return pick(item["metadata"], "name", "namespace")
 
 
 def node(item: Object) -> Object:
     """Keeps the shape of a Node, so that saved files and live replies are read alike."""
-    metadata, status = item["metadata"], item.get("status") or {}
+    metadata, status = item["metadata"], item.get("status", {})
+    if not (shown(status, "capacity") or shown(status, "allocatable")):
+        # No kubelet has reported yet, so the node may have nothing but its name.
+        item, metadata, status = dict(item), dict(metadata), dict(status or {})
+    spec = pick(item.get("spec"), "providerID", "podCIDRs", "podCIDR", "taints", "unschedulable")
+    _require(spec.get("taints"), "key", "effect")
+    _require(status.get("addresses"), "address")
     labels = {k: v for k, v in (metadata.get("labels") or {}).items() if not _BULKY_LABEL.match(k)}
     marks = {key: "" for key in metadata.get("annotations") or () if key.startswith("vcluster.loft.sh/")}
     conditions = status.get("conditions") or ()
     return {
         "kind": "Node",
         "metadata": {**named(item), "labels": labels, "annotations": marks},
-        "spec": pick(item.get("spec"), "providerID", "podCIDRs", "podCIDR", "taints", "unschedulable"),
+        "spec": spec,
         "status": {
             **pick(status, "addresses"),
             "capacity": _resources(status.get("capacity")),
             "allocatable": _resources(status.get("allocatable")),
-            "nodeInfo": pick(status.get("nodeInfo"), *_NODE_INFO),
+            "nodeInfo": _pick_shown(shown(status, "nodeInfo"), *_NODE_INFO),
             "conditions": [pick(each, "type", "status", "lastHeartbeatTime") for each in conditions],
         },
     }
+
+
+def _require(items: Iterable[Object] | None, *keys: str) -> None:
+    """For objects that are stored as they came."""
+    for each in items or ():
+        pick(each, *keys)
 
 
 def _resources(amounts: Object | None) -> Object:
@@ -82,15 +104,18 @@ def _command_lines(containers: Iterable[Object]) -> str:
 def workload(item: Object) -> Object | None:
     """None for the tenant's own applications."""
     spec = item["spec"]["template"]["spec"]
-    kept = {**named(item), "containers": _containers(spec)}
+    kept = {**_namespaced(item), "containers": _containers(spec)}
     products = {each.product.name for each in recognise(kept)}
     if not products:
         return None
-    counts = "desiredNumberScheduled", "numberReady", "numberMisscheduled", "readyReplicas"
-    kept |= pick(item.get("status"), *counts) | pick(item["spec"], "selector", "replicas")
+    kept |= pick(item["status"], "desiredNumberScheduled", "numberReady", "readyReplicas")
+    kept |= _pick_shown(item["status"], "numberMisscheduled") | pick(item["spec"], "selector", "replicas")
+    _require(item["spec"]["selector"].get("matchExpressions"), "key", "operator")
     kept |= pick(spec, "nodeSelector", "tolerations")
     if required := dig(spec, "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution"):
         kept |= required
+        for term in required["nodeSelectorTerms"]:
+            _require([*term.get("matchExpressions", ()), *term.get("matchFields", ())], "key", "operator")
     if products & {"node-problem-detector", "volcano"}:
         files = ",".join(_MONITOR_FILES.findall(_command_lines(spec["containers"]))).split(",")
         kept["monitors"] = [path.rpartition("/")[2] for path in files if path]
@@ -113,7 +138,7 @@ def slurm_pod(item: Object) -> Object | None:
     containers = [each for each in _containers(item["spec"]) if "slurm" in each["name"] + each["image"]]
     if not containers or dig(item, "status", "phase") in ("Succeeded", "Failed"):
         return None
-    return {**named(item), **pod_placement(item), "containers": containers}
+    return {**_namespaced(item), **pod_placement(item), "containers": containers}
 
 
 def slurm_worker(item: Object) -> Object | None:
@@ -136,7 +161,7 @@ def cron_job(item: Object) -> Object | None:
     if not phrases and not any(_HEALTH_JOB.search(text) for text in (item["metadata"]["name"], *images)):
         return None
     return {
-        **named(item),
+        **_namespaced(item),
         **pick(item["spec"], "schedule", "suspend"),
         **pick(item.get("status"), "lastSuccessfulTime"),
         **pick(job, "completions", "parallelism"),
@@ -181,7 +206,7 @@ def network_policy(item: Object) -> Object:
     open_to_all = any(
         not rule.get("from") or any(map(_is_anyone, rule["from"])) for rule in spec.get("ingress", ())
     )
-    return {**named(item), **pick(spec, "podSelector", "policyTypes"), "admitsAnyone": open_to_all}
+    return {**_namespaced(item), **pick(spec, "podSelector", "policyTypes"), "admitsAnyone": open_to_all}
 
 
 def _is_anyone(peer: Object) -> bool:
@@ -205,9 +230,10 @@ def cluster_role(item: Object) -> Object | None:
     """Only the rules that reach the kubelet's proxy."""
     rules = [
         pick(rule, "apiGroups", "resources", "verbs")
-        for rule in item.get("rules") or ()
-        if {"", "*"} & {*rule.get("apiGroups", ())}
-        and {"nodes/proxy", "*/proxy", "*"} & {*rule.get("resources", ())}
+        for rule in nullable(item, "rules")
+        if "resources" in one_of(rule, "resources", "nonResourceURLs")
+        and {"", "*"} & {*rule["apiGroups"]}
+        and {"nodes/proxy", "*/proxy", "*"} & {*rule["resources"]}
         and {"get", "*"} & {*rule["verbs"]}
     ]
     origin = pick(

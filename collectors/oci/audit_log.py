@@ -3,7 +3,7 @@
 from clusteraudit.collectors.cloud.account import AUDIT_LOG_DOCS, Account
 from clusteraudit.collectors.cloud.audit_log import state_access, state_fields
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import dig
+from clusteraudit.collectors.fields import shown
 from clusteraudit.collectors.oci import calls
 from clusteraudit.collectors.oci.listings import everywhere
 from clusteraudit.facts.audit_log import EntryField
@@ -13,7 +13,7 @@ _AUDIT_GROUPS = ("_Audit", "_Audit_Include_Subcompartment")
 
 def read_audit_log(account: Account) -> None:
     settings, events = account.get(calls.AUDIT_SETTINGS), account.get(calls.EVENTS)
-    days = settings.one.get("retentionPeriodDays")
+    days = shown(settings.one, "retentionPeriodDays")
     account.witness("audit_log.retention_days", days, settings, need=AUDIT_LOG_DOCS)
     state_fields(account, events, _fields)
     # OCI's project is the compartment. The other filters are those of Logging Search, which is not called.
@@ -22,10 +22,10 @@ def read_audit_log(account: Account) -> None:
 
     connectors = account.all(calls.CONNECTOR)
     exports = any(
-        source.get("logGroupId") in _AUDIT_GROUPS
+        shown(source, "logGroupId") in _AUDIT_GROUPS
         for each in connectors.items
-        if each.get("lifecycleState") == "ACTIVE"
-        for source in dig(each, "source.logSources", ())
+        if shown(each, "lifecycleState") == "ACTIVE"
+        for source in shown(each, "source.logSources") or ()
     )
     account.witness(
         "audit_log.exportable",
@@ -40,11 +40,11 @@ def read_audit_log(account: Account) -> None:
 
 def _fields(event: Json) -> dict[EntryField, object]:
     return {
-        "user_id": dig(event, "data.identity.principalId"),
-        "email": "@" in dig(event, "data.identity.principalName", ""),
-        "source_ip": dig(event, "data.identity.ipAddress"),
-        "action": dig(event, "data.eventName"),
-        "target": dig(event, "data.resourceId"),
-        "time": event.get("eventTime"),
-        "outcome": dig(event, "data.response.status"),
+        "user_id": shown(event, "data.identity.principalId"),
+        "email": "@" in (shown(event, "data.identity.principalName") or ""),
+        "source_ip": shown(event, "data.identity.ipAddress"),
+        "action": shown(event, "data.eventName"),
+        "target": shown(event, "data.resourceId"),
+        "time": shown(event, "eventTime"),
+        "outcome": shown(event, "data.response.status"),
     }

@@ -3,6 +3,8 @@
 from typing import Any
 
 from clusteraudit.collectors.cloud.calls import Call
+from clusteraudit.collectors.fields import paths_in
+from clusteraudit.collectors.oci.omitted import OMITTED
 
 CALLS: list[Call] = []
 
@@ -23,6 +25,36 @@ _FREE_TEXT = ("description", "lifecycleDetails", "metadata", "systemTags")
 _INSTANCE_SECRETS = ("extendedMetadata", "ipxeScript")
 _POOL_SECRETS = ("initialNodeLabels", "nodeError", "nodeMetadata", "sshPublicKey")
 _ARRAY, _COLLECTION, _OBJECT = ".", "items", ""
+# The fields that name an item or lead to further calls.
+_NEEDS = {
+    "container_engine:GetNodePool": ("clusterId",),
+    "container_engine:ListAddons": ("name",),
+    "container_engine:ListClusters": ("id", "name", "lifecycleState"),
+    "container_engine:ListNodePools": ("id",),
+    "core:GetSubnet": ("id",),
+    "core:GetVnic": ("id",),
+    "core:ListBootVolumeAttachments": ("instanceId", "bootVolumeId"),
+    "core:ListBootVolumes": ("id",),
+    "core:ListClusterNetworkInstances": ("id",),
+    "core:ListClusterNetworks": ("id", "compartmentId"),
+    "core:ListComputeCapacityReservations": ("id",),
+    "core:ListComputeCapacityTopologies": ("id",),
+    "core:ListComputeClusters": ("id",),
+    "core:ListInstances": ("id", "compartmentId", "availabilityDomain", "shape", "lifecycleState"),
+    "core:ListInstances/computeClusterId": ("id",),
+    "core:ListShapes": ("shape",),
+    "core:ListVnicAttachments": ("instanceId",),
+    "core:ListVolumeAttachments": ("instanceId", "volumeId"),
+    "core:ListVolumes": ("id",),
+    "file_storage:ListFileSystems": ("id",),
+    "identity:ListAvailabilityDomains": ("name",),
+    "identity:ListCompartments": ("id",),
+    "identity:ListRegionSubscriptions": ("regionName",),
+    "lustre_file_storage:ListLustreFileSystems": ("id", "lifecycleState"),
+    "mysql:ListDbSystems": ("lifecycleState",),
+    "object_storage:ListBuckets": ("name",),
+    "sch:ListServiceConnectors": ("id",),
+}
 
 
 def _declare(
@@ -36,6 +68,7 @@ def _declare(
 ) -> Call:
     """The name is the SDK's package and operation; the permission is a policy's verb and resource type."""
     route = f"GET {_SERVICES[name.partition(':')[0]]}{path}"
+    options |= {"omitted": paths_in(OMITTED, name), "needs": _NEEDS.get(name, ())}
     call = Call(name, permission, purpose, items, drop=(*_FREE_TEXT, *drop), route=route, **options)
     CALLS.append(call)
     return call
@@ -330,12 +363,3 @@ CONNECTOR = _declare(
 PRODUCTS = _declare(
     "prices:ListProducts", "/products/", _COLLECTION, None, "The public price list, asked without credentials"
 )
-
-# The fields that lead to further calls. A reply without them is no answer, rather than a shorter list.
-REQUIRED = {
-    **dict.fromkeys((COMPARTMENTS, COMPUTE_CLUSTERS, OKE_CLUSTERS, OKE_POOLS, RESERVATIONS, VNIC), ("id",)),
-    CLUSTER_NETWORKS: ("id", "compartmentId"),
-    INSTANCES: ("id", "compartmentId", "availabilityDomain", "shape", "lifecycleState"),
-    OKE_POOL: ("clusterId",),
-    SHAPES: ("shape",),
-}

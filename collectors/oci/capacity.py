@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from clusteraudit.collectors.cloud.account import QUOTA_LETTER, SERVICE_DOCS, Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.machines import Reservation, state_reservations
-from clusteraudit.collectors.cloud.replies import Reply, dig, resting_on
+from clusteraudit.collectors.cloud.replies import Reply, resting_on
+from clusteraudit.collectors.fields import shown
 from clusteraudit.collectors.oci import calls
 from clusteraudit.collectors.oci.listings import everywhere
 from clusteraudit.collectors.oci.machines import Compute, compute_of
@@ -15,7 +16,7 @@ from clusteraudit.collectors.oci.machines import Compute, compute_of
 def limits_of(instance: Json, shapes: dict[str, Json]) -> list[Json]:
     """The arguments that ask for each limit on an instance's GPUs. Reservations have limits of their own."""
     place = {name: instance[name] for name in ("availabilityDomain", "compartmentId")}
-    names = dig(shapes.get(instance["shape"]), "quotaNames", ())
+    names = shown(shapes.get(instance["shape"]), "quotaNames") or ()
     return [{"limitName": name, **place} for name in names if name.startswith("gpu") and "reserv" not in name]
 
 
@@ -60,7 +61,7 @@ def _headroom(account: Account, compute: Compute) -> int | None:
     for node in compute.inventory.nodes:
         limits = limits_of(compute.audited[node.id], compute.shapes)
         available = [
-            account.get(calls.LIMIT, " ".join(each.values())).one.get("available") for each in limits
+            shown(account.get(calls.LIMIT, " ".join(each.values())).one, "available") for each in limits
         ]
         if not limits or None in available:
             return None

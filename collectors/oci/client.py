@@ -10,7 +10,7 @@ from typing import Any
 
 from clusteraudit.collectors.cloud.calls import Call, CallError, Json, Refused, RestGuard, http_error
 from clusteraudit.collectors.cloud.fetcher import Page, error_body, json_body
-from clusteraudit.collectors.cloud.replies import dig, items_of
+from clusteraudit.collectors.fields import dig
 from clusteraudit.collectors.oci import calls
 from clusteraudit.collectors.oci.credentials import Credentials
 from clusteraudit.evidence.exhibit import Reason
@@ -92,24 +92,13 @@ class Client:
         if response.status_code != 200:
             raise _refusal(response)
         data = json_body(response.content)
-        _check_form(call, data)
+        if not call.items and not data:
+            raise CallError(Reason.UNPARSABLE, "the reply is empty", status=200)
         return Page(
             [data] if call.of_text else data,
             response.headers.get("opc-next-page"),
             "further products" if dig(data, "hasMore") else "",
         )
-
-
-def _check_form(call: Call, data: Any) -> None:
-    if not call.items and not data:
-        raise CallError(Reason.UNPARSABLE, "the reply is empty", status=200)
-    for field in calls.REQUIRED.get(call, ()):
-        try:
-            is_given = all(isinstance(item.get(field), str) for item in items_of(call, data))
-        except ValueError as error:
-            raise CallError(Reason.UNPARSABLE, str(error), status=200) from None
-        if not is_given:
-            raise CallError(Reason.UNPARSABLE, f"an entry of the reply has no '{field}'", status=200)
 
 
 def _refusal(response: Any) -> CallError:

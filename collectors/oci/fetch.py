@@ -7,8 +7,9 @@ from typing import Any
 
 from clusteraudit.collectors.cloud.calls import Call, Json
 from clusteraudit.collectors.cloud.fetcher import Fetcher
-from clusteraudit.collectors.cloud.replies import Replies, Reply, dig, joined
+from clusteraudit.collectors.cloud.replies import Replies, Reply, joined
 from clusteraudit.collectors.cloud.selection import Selection
+from clusteraudit.collectors.fields import shown
 from clusteraudit.collectors.oci import calls
 from clusteraudit.collectors.oci.capacity import limits_of
 from clusteraudit.collectors.oci.client import REGION, ROOT
@@ -102,7 +103,7 @@ class Survey:
         self._for_each(calls.OKE_POOL, "nodePoolId", self._everywhere(calls.OKE_POOLS).texts("id"))
         for cluster in self._everywhere(calls.OKE_CLUSTERS).items:
             name = cluster["id"]
-            if cluster.get("type") != "ENHANCED_CLUSTER":
+            if shown(cluster, "type") != "ENHANCED_CLUSTER":
                 continue
             if AUTOSCALER in self._fetch(calls.OKE_ADDONS, name, clusterId=name).texts("name"):
                 self._fetch(calls.OKE_ADDON, name, clusterId=name, addonName=AUTOSCALER)
@@ -137,13 +138,15 @@ class Survey:
         homes = Reply(list(audited.values())).texts("compartmentId")
         attachments = self._for_each(calls.VNIC_ATTACHMENTS, "compartmentId", homes, limit=_PAGE_SIZE)
         own = Reply([each for each in attachments.items if each.get("instanceId") in audited])
-        vnics = self._for_each(calls.VNIC, "vnicId", own.texts("vnicId"))
-        self._for_each(calls.PRIVATE_IPS, "subnetId", vnics.texts("subnetId"), limit=_PAGE_SIZE)
+        vnics = self._for_each(calls.VNIC, "vnicId", own.examples("vnicId"))
+        self._for_each(calls.PRIVATE_IPS, "subnetId", vnics.examples("subnetId"), limit=_PAGE_SIZE)
 
-        endpoints = [dig(each, "endpointConfig", {}) for each in live(replies.all(calls.OKE_CLUSTERS)).items]
+        endpoints = [
+            shown(each, "endpointConfig") or {} for each in live(replies.all(calls.OKE_CLUSTERS)).items
+        ]
         guarded = Reply([*vnics.items, *endpoints])
         in_subnets = joined([guarded, live(replies.all(calls.LUSTRE))])
-        subnets = self._for_each(calls.SUBNET, "subnetId", in_subnets.texts("subnetId"))
+        subnets = self._for_each(calls.SUBNET, "subnetId", in_subnets.examples("subnetId"))
         self._for_each(calls.SECURITY_LIST, "securityListId", _listed(subnets, "securityListIds"))
         self._for_each(
             calls.GROUP_RULES, "networkSecurityGroupId", _listed(guarded, "nsgIds"), direction="INGRESS"
@@ -172,4 +175,4 @@ class Survey:
 
 
 def _listed(reply: Reply, field: str) -> list[str]:
-    return [name for each in reply.items for name in dig(each, field, ())]
+    return [name for each in reply.items for name in shown(each, field) or ()]

@@ -5,8 +5,8 @@ import re
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.ingress import open_ports
-from clusteraudit.collectors.cloud.replies import dig
 from clusteraudit.collectors.cloud.services import state_service
+from clusteraudit.collectors.fields import dig, maybe, shown
 from clusteraudit.collectors.oci import calls
 from clusteraudit.collectors.oci.listings import everywhere
 from clusteraudit.collectors.oci.machines import compute_of
@@ -38,19 +38,20 @@ def read_kubernetes(account: Account) -> None:
 
 
 def _cluster(account: Account, cluster: Json) -> ManagedCluster:
-    families = dig(cluster, "options.ipFamilies")
+    families = shown(cluster, "options.ipFamilies")
     return ManagedCluster(
-        name=cluster.get("name"),
+        name=cluster["name"],
         service="OKE",
-        version=dig(cluster, "kubernetesVersion", "").removeprefix("v") or None,
-        public_endpoint=_is_open(account, dig(cluster, "endpointConfig", {})),
+        version=(shown(cluster, "kubernetesVersion") or "").removeprefix("v") or None,
+        public_endpoint=_is_open(account, shown(cluster, "endpointConfig")),
         ipv6="IPv6" in families if families else None,
-        autoscaling=_scales_gpus(account, cluster["id"]) or None,  # tenants may run an autoscaler themselves
+        autoscaling=maybe(_scales_gpus, account, cluster["id"])
+        or None,  # tenants may run an autoscaler themselves
     )
 
 
 def _is_open(account: Account, endpoint: Json) -> bool | None:
-    if not (is_public := endpoint.get("isPublicIpEnabled")):
+    if not (is_public := shown(endpoint, "isPublicIpEnabled")):
         return None if is_public is None else False
     rules, reply = inbound_rules(account, endpoint)
     ports = open_ports([(rules, True)])

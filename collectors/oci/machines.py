@@ -7,8 +7,9 @@ from functools import lru_cache
 from clusteraudit.collectors.cloud.account import Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.machines import Inventory, Machine, select
-from clusteraudit.collectors.cloud.replies import Replies, Reply, dig, joined, lacking
+from clusteraudit.collectors.cloud.replies import Replies, Reply, joined, lacking
 from clusteraudit.collectors.cloud.selection import Selection
+from clusteraudit.collectors.fields import dig, shown
 from clusteraudit.collectors.oci import calls
 from clusteraudit.collectors.oci.listings import everywhere, live
 from clusteraudit.collectors.oci.network import Interfaces
@@ -39,11 +40,11 @@ def compute_in(replies: Replies, selection: Selection) -> Compute:
     instances = {each["id"]: each for each in listing.items}
     shapes = {each["shape"]: each for each in replies.all(calls.SHAPES).items}
     clusters, about_clusters = _memberships(replies)
-    uses = Counter(each.get("displayName") for each in instances.values())
+    uses = Counter(shown(each, "displayName") for each in instances.values())
     machines = [
         replace(
             _machine(each, shapes.get(each["shape"], {})),
-            name=(uses[each.get("displayName")] == 1 and each.get("displayName")) or name,
+            name=(uses[shown(each, "displayName")] == 1 and shown(each, "displayName")) or name,
             clusters=tuple(clusters[name]),
         )
         for name, each in instances.items()
@@ -64,8 +65,8 @@ def compute_of(account: Account) -> Compute:
 
 def _machine(instance: Json, described: Json) -> Machine:
     shape = instance["shape"]
-    gpus = dig(instance, "shapeConfig.gpus") or described.get("gpus") or (None if "GPU" in shape else 0)
-    model = dig(instance, "shapeConfig.gpuDescription") or described.get("gpuDescription")
+    gpus = shown(instance, "shapeConfig.gpus") or shown(described, "gpus") or (None if "GPU" in shape else 0)
+    model = shown(instance, "shapeConfig.gpuDescription") or shown(described, "gpuDescription")
     is_whole_host = is_bare_metal(shape) or instance.get("dedicatedVmHostId")
     defined = {
         f"{namespace}.{key}": value
@@ -94,14 +95,14 @@ def _memberships(replies: Replies) -> tuple[dict[str, list[str]], Reply]:
         everywhere(replies, call)
         for call in (calls.COMPUTE_CLUSTERS, calls.CLUSTER_NETWORKS, calls.OKE_CLUSTERS)
     ]
-    names = {each["id"]: each.get("displayName") or each.get("name") for each in joined(listings).items}
+    names = {each["id"]: shown(each, "displayName") or shown(each, "name") for each in joined(listings).items}
     direct = replies.by_key(calls.COMPUTE_CLUSTER_MEMBERS) | replies.by_key(calls.CLUSTER_NETWORK_MEMBERS)
     members = [(key.partition(" ")[0], reply) for key, reply in direct.items()]
     pools = replies.all(calls.OKE_POOL)
     members += [(pool["clusterId"], live(Reply(dig(pool, "nodes", [])))) for pool in pools.items]
     clusters: dict[str, list[str]] = defaultdict(list)
     for cluster, reply in members:
-        for instance in reply.texts("id"):
+        for instance in reply.examples("id"):
             clusters[instance] += filter(None, (cluster, names.get(cluster)))
     return clusters, joined([*listings, *direct.values(), everywhere(replies, calls.OKE_POOLS), pools])
 
@@ -109,7 +110,7 @@ def _memberships(replies: Replies) -> tuple[dict[str, list[str]], Reply]:
 def _unpooled(replies: Replies, machines: list[Machine], wanted: str) -> list[Reply]:
     """OKE does not list self-managed nodes, so any GPU machine outside its pools may be one."""
     listed = everywhere(replies, calls.OKE_CLUSTERS).items
-    if not any(wanted in (each["id"], each.get("name")) for each in listed):
+    if not any(wanted in (each["id"], shown(each, "name")) for each in listed):
         return []
     managed = {each["id"] for each in listed}
     strays = [

@@ -6,8 +6,9 @@ from dataclasses import replace
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.ingress import ALL_PORTS, Rule
 from clusteraudit.collectors.cloud.machines import Machine
-from clusteraudit.collectors.cloud.replies import Replies, Reply, dig, joined, lacking
+from clusteraudit.collectors.cloud.replies import Replies, Reply, joined, judged, lacking
 from clusteraudit.collectors.cloud.subnets import prefix_size
+from clusteraudit.collectors.fields import dig, shown
 from clusteraudit.collectors.oci import calls
 from clusteraudit.collectors.oci.listings import live
 
@@ -20,10 +21,15 @@ class Interfaces:
         self._attachments = live(replies.all(calls.VNIC_ATTACHMENTS))
         self._attached: dict[str, list[str | None]] = defaultdict(list)
         for each in self._attachments.items:
-            self._attached[each["instanceId"]].append(each.get("vnicId"))
+            self._attached[each["instanceId"]].append(shown(each, "vnicId"))
         self._addresses: Counter[str] = Counter()
-        for each in replies.all(calls.PRIVATE_IPS).items:
-            self._addresses[each.get("vnicId", "")] += prefix_size(dig(each, "cidrPrefixLength", 32))
+        self._counted: set[str] = set()  # the subnets whose addresses could all be read
+        for subnet, reply in replies.by_key(calls.PRIVATE_IPS).items():
+            assigned = reply.where(lambda each: not _is_unassigned(each) and each["vnicId"])
+            for each in assigned.items:
+                self._addresses[each["vnicId"]] += prefix_size(each.get("cidrPrefixLength", 32))
+            if assigned.whole:
+                self._counted.add(subnet)
 
     def of(self, machine: Machine) -> Reply:
         """Its VNICs. Every machine has one, so a list without any is not whole."""
@@ -39,59 +45,67 @@ class Interfaces:
         public = {self.is_public(vnic) for vnic in vnics}
         held: Counter[str] = Counter()
         for vnic in vnics:
-            held[dig(vnic, "subnetId", "")] += self._held(vnic)
+            held[shown(vnic, "subnetId") or ""] += self._held(vnic)
         return replace(
             machine,
             aliases=tuple(
-                name for field in ("hostnameLabel", "privateIp", "publicIp") for name in reply.texts(field)
+                name for field in ("hostnameLabel", "privateIp", "publicIp") for name in reply.examples(field)
             ),
-            private_network=(reply.whole and all(v.get("subnetId") or v.get("vlanId") for v in vnics))
+            private_network=(reply.whole and all(shown(v, "subnetId") or shown(v, "vlanId") for v in vnics))
             or None,
             public_address=True in public or (False if reply.whole and None not in public else None),
             private_ips=held if reply.whole and all(map(self._held, vnics)) else {},
-            subnets=tuple(reply.texts("subnetId")),
+            subnets=tuple(reply.examples("subnetId")),
         )
 
     def _held(self, vnic: Json) -> int:
         """0 if the addresses could not all be read."""
-        is_whole = self._replies.get(calls.PRIVATE_IPS, dig(vnic, "subnetId", "")).whole
-        return self._addresses[vnic["id"]] if is_whole else 0
+        return self._addresses[vnic["id"]] if shown(vnic, "subnetId") in self._counted else 0
 
     def is_public(self, vnic: Json) -> bool | None:
         """A VNIC shows the public address of its first private one only."""
         if vnic.get("publicIp"):
             return True
-        subnet = self._replies.get(calls.SUBNET, dig(vnic, "subnetId", "")).one
+        subnet = self._replies.get(calls.SUBNET, shown(vnic, "subnetId") or "").one
         has_ipv6 = any(not each.lower().startswith(("fc", "fd")) for each in dig(vnic, "ipv6Addresses", ()))
-        if has_ipv6 and not subnet.get("prohibitInternetIngress"):
+        if has_ipv6 and not shown(subnet, "prohibitInternetIngress"):
             return True if subnet else None
-        return False if subnet.get("prohibitPublicIpOnVnic") or self._held(vnic) == 1 else None
+        return False if shown(subnet, "prohibitPublicIpOnVnic") or self._held(vnic) == 1 else None
+
+
+def _is_unassigned(address: Json) -> bool:
+    return bool(shown(address, "vlanId")) or shown(address, "ipState") == "AVAILABLE"
 
 
 def inbound_rules(replies: Replies, endpoint: Json) -> tuple[list[Rule], Reply]:
     """Traffic gets in if either a security list of the subnet or a security group of the VNIC allows it."""
-    if endpoint.get("subnetId"):
+    if shown(endpoint, "subnetId"):
         subnet = replies.get(calls.SUBNET, endpoint["subnetId"])
     else:
         subnet = lacking("the rules of a VLAN are not read")
-    lists = {name: replies.get(calls.SECURITY_LIST, name) for name in dig(subnet.one, "securityListIds", ())}
-    groups = {name: replies.get(calls.GROUP_RULES, name) for name in dig(endpoint, "nsgIds", ())}
-    listed = {name: reply.one.get("ingressSecurityRules") for name, reply in lists.items()}
-    rules = [_rule(name, rule) for name, inbound in listed.items() for rule in inbound or ()]
-    rules += [
-        _rule(name, rule)
-        for name, reply in groups.items()
-        for rule in reply.items
-        if rule["direction"] != "EGRESS"
-    ]
+    lists = {
+        name: replies.get(calls.SECURITY_LIST, name) for name in shown(subnet.one, "securityListIds") or ()
+    }
+    named, grouped = Reply([endpoint]).each(lambda each: each.get("nsgIds", ()))
+    groups = {
+        name: replies.get(calls.GROUP_RULES, name).where(lambda rule: rule["direction"] != "EGRESS")
+        for names in named
+        for name in names
+    }
+    listed = {name: shown(reply.one, "ingressSecurityRules") for name, reply in lists.items()}
+    inbound = listed | {name: reply.items for name, reply in groups.items()}
+    rules, unread = judged(
+        lambda pair: _rule(*pair), ((name, rule) for name in inbound for rule in inbound[name] or ())
+    )
     # A subnet always has at least the network's default list.
     unlisted = [] if listed and None not in listed.values() else [lacking("a subnet's rules are not shown")]
-    return rules, joined([subnet, *lists.values(), *groups.values(), *unlisted])
+    return rules, joined([subnet, *lists.values(), *groups.values(), *unlisted, grouped, unread])
 
 
 def _rule(name: str, rule: Json) -> Rule:
     """Without options a rule opens every port. A source port narrows nothing, as the sender picks it."""
-    ports = dig(rule, f"{_PORT_OPTIONS.get(rule['protocol'])}.destinationPortRange")
+    options = _PORT_OPTIONS.get(rule["protocol"])
+    ports = options and dig(rule, f"{options}.destinationPortRange")
     return Rule(
         name, [rule["source"]], rule["protocol"], (ports["min"], ports["max"]) if ports else ALL_PORTS
     )

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field, ValidationError
 
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import dig
+from clusteraudit.collectors.fields import Missing, dig
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.text import find_json
 from clusteraudit.facts.prices import Currency
@@ -52,6 +52,8 @@ def products_in(items: Iterable[Json]) -> list[Product]:
     for item in items:
         try:
             products.append(_product(item))
+        except Missing:
+            raise
         except (ValidationError, LookupError, TypeError, AttributeError) as error:
             part = str(item.get("partNumber"))[:40]
             raise InputError(f"the price of part {part} cannot be read: {_cause(error)}") from None

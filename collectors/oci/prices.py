@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from clusteraudit.collectors.cloud.account import PRICE_LIST, Account
+from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.prices import egress_schedule, state_gpu_prices
 from clusteraudit.collectors.oci import calls
 from clusteraudit.collectors.oci.price_list import PriceList, Product, products_in
@@ -29,13 +30,21 @@ _NOT_A_RENTAL = re.compile(r"enterprise|licen[cs]e|customer|commit|reserv|vmware
 
 
 def read_prices(account: Account) -> None:
-    reply = account.get(calls.PRODUCTS)
-    products = products_in(reply.items)
+    found, reply = account.get(calls.PRODUCTS).where(_is_wanted).each(lambda item: products_in([item]))
+    products = [product for each in found for product in each]
     state_gpu_prices(account, _gpu_prices(products), reply)
     account.examples("prices.storage", _storage_prices(products), reply, need=PRICE_LIST)
     part = _EGRESS_PARTS.get(account.context["region"].partition("-")[0])
     schedule = next((_egress(each) for each in products if each.part_number == part), None)
     account.witness("prices.egress", schedule, reply, need=PRICE_LIST)
+
+
+def _is_wanted(item: Json) -> bool:
+    """A product that is not read may lack what it likes."""
+    return (
+        item["partNumber"] in (_STANDARD_OBJECTS, *_EGRESS_PARTS.values())
+        or "gpu" in item["metricName"].lower()
+    )
 
 
 def state_price_list(price_list: PriceList, sheet: Sheet) -> None:

@@ -4,9 +4,10 @@ import re
 
 from clusteraudit.collectors.cloud.account import STORAGE_DOCS, Account
 from clusteraudit.collectors.cloud.calls import Json
-from clusteraudit.collectors.cloud.replies import Reply, dig, joined, lacking, resting_on
+from clusteraudit.collectors.cloud.replies import Reply, joined, lacking, resting_on
 from clusteraudit.collectors.cloud.selection import Selection
 from clusteraudit.collectors.cloud.storage import state_encryption, state_feature
+from clusteraudit.collectors.fields import one_of, shown
 from clusteraudit.collectors.oci import calls
 from clusteraudit.collectors.oci.listings import everywhere, live
 from clusteraudit.collectors.oci.machines import compute_of
@@ -24,22 +25,22 @@ def buckets_to_read(listing: Reply, selection: Selection) -> list[str]:
 
 def read_storage(account: Account) -> None:
     namespace, metadata = account.get(calls.NAMESPACE), account.get(calls.NAMESPACE_METADATA)
-    has_s3 = metadata.one.get("defaultS3CompartmentId")
+    has_s3 = shown(metadata.one, "defaultS3CompartmentId")
     state_feature(account, "object_interface", has_s3 and "s3", namespace, metadata)
 
     lustre, nfs, reply = _file_systems(account)
     systems = [
         *map(_lustre, lustre),
         *(
-            FileSystem(name=each.get("displayName") or each["id"], product="nfs", parallel=False)
+            FileSystem(name=shown(each, "displayName") or each["id"], product="nfs", parallel=False)
             for each in nfs
         ),
     ]
     account.examples("storage.file_systems", systems, reply, need=STORAGE_DOCS)
     # A mount target's IPv6 address may be a global one.
     targets = resting_on(everywhere(account, calls.MOUNT_TARGETS), account.get(calls.DOMAINS))
-    is_private = all(
-        each.get("subnetId") and not each.get("mountTargetIpv6Ids") for each in lustre + targets.items
+    is_private = all(shown(each, "subnetId") for each in lustre + targets.items) and not any(
+        each.get("mountTargetIpv6Ids") for each in targets.items
     )
     account.state("tenancy.network.storage_private", is_private or None, reply, targets, need=STORAGE_DOCS)
 
@@ -47,10 +48,10 @@ def read_storage(account: Account) -> None:
     buckets, bucket_reply = _buckets(account)
     stores = {**volumes, **{each["id"]: each for each in lustre + nfs}, **buckets}
     # A store names a key only if it is the customer's. One that names none is not shown to be plain.
-    keyed = {name: bool(store.get("kmsKeyId")) or None for name, store in stores.items()}
+    keyed = {name: bool(shown(store, "kmsKeyId")) or None for name, store in stores.items()}
     state_encryption(account, keyed, volume_reply, reply, bucket_reply)
     for name, bucket in buckets.items():
-        if dig(bucket, "publicAccessType", "").startswith("ObjectRead"):
+        if (shown(bucket, "publicAccessType") or "").startswith("ObjectRead"):
             account.sheet.notice(f"Anyone on the internet can read the objects in the OCI {name}.")
 
 
@@ -61,21 +62,23 @@ def _file_systems(account: Account) -> tuple[list[Json], list[Json], Reply]:
     if not account.selection.narrowed:
         return lustre.items, nfs.items, joined([lustre, nfs])
     compute, subnets = compute_of(account), account.all(calls.SUBNET)
-    networks = {each["id"]: each["vcnId"] for each in subnets.items}
+    pairs, subnets = subnets.each(lambda each: (each["id"], each["vcnId"]))
+    networks = dict(pairs)
     own = {networks.get(name) for machine in compute.inventory.machines for name in machine.subnets} - {None}
+    lustre = lustre.where(lambda each: networks.get(each["subnetId"]) in own)
     homes = {each["compartmentId"] for each in compute.audited.values()}
-    interfaces = map(account.all, (calls.VNIC_ATTACHMENTS, calls.VNIC))
-    return (
-        [each for each in lustre.items if networks.get(each.get("subnetId")) in own],
-        [each for each in nfs.items if each["compartmentId"] in homes],
-        joined([lustre, nfs, compute.inventory.reply, subnets, *interfaces]),
+    nfs = nfs.where(lambda each: each["compartmentId"] in homes)
+    interfaces = (
+        account.all(calls.VNIC_ATTACHMENTS),
+        account.all(calls.VNIC).where(lambda each: one_of(each, "subnetId", "vlanId")),
     )
+    return lustre.items, nfs.items, joined([lustre, nfs, compute.inventory.reply, subnets, *interfaces])
 
 
 def _lustre(system: Json) -> FileSystem:
-    size_gb, tier = system.get("capacityInGBs"), _TIER.fullmatch(dig(system, "performanceTier", ""))
+    size_gb, tier = shown(system, "capacityInGBs"), _TIER.fullmatch(shown(system, "performanceTier") or "")
     return FileSystem(
-        name=system.get("displayName") or system["id"],
+        name=shown(system, "displayName") or system["id"],
         product="lustre",
         parallel=True,
         capacity_gib=round(size_gb * _GIB_IN_GB) if size_gb else None,

@@ -4,8 +4,9 @@ from clusteraudit.collectors.cloud.account import SECURITY_DOCS, Account
 from clusteraudit.collectors.cloud.calls import Json
 from clusteraudit.collectors.cloud.ingress import open_ports
 from clusteraudit.collectors.cloud.machines import state_machines, state_placement
-from clusteraudit.collectors.cloud.replies import Reply, dig, joined, resting_on
+from clusteraudit.collectors.cloud.replies import Reply, joined, resting_on
 from clusteraudit.collectors.cloud.subnets import state_subnets, subnet_size
+from clusteraudit.collectors.fields import dig, maybe, shown
 from clusteraudit.collectors.oci import calls
 from clusteraudit.collectors.oci.listings import live
 from clusteraudit.collectors.oci.machines import compute_of, is_bare_metal
@@ -19,17 +20,17 @@ def read_machines(account: Account) -> None:
     if any(machine.private_network is None for machine in inventory.running):
         account.unknown("tenancy.network.private", _vnics(account), need=SECURITY_DOCS)
     # Nothing shows that traffic between machines is encrypted, so this can be refuted but not proven.
-    flags = (False if _sends_plain(compute.audited[node.id]) else None for node in inventory.nodes)
+    flags = (False if maybe(_sends_plain, compute.audited[node.id]) else None for node in inventory.nodes)
     account.every("tenancy.encryption.in_transit", flags, inventory.reply, need=SECURITY_DOCS)
     for scope in sorted({"bare_metal" if is_bare_metal(node.sku) else "vm" for node in inventory.nodes}):
         account.citing(inventory.reply).state(f"scope.{scope}", True)
 
 
 def _sends_plain(instance: Json) -> bool:
-    options = dig(instance, "launchOptions", {})
+    options = instance["launchOptions"]
     return (
-        options.get("bootVolumeType") == "PARAVIRTUALIZED"
-        and options.get("isPvEncryptionInTransitEnabled") is False
+        options["bootVolumeType"] == "PARAVIRTUALIZED"
+        and options["isPvEncryptionInTransitEnabled"] is False
         and not options.get("isEncryptionInTransitEnabled")
     )
 
@@ -46,13 +47,14 @@ def read_placement(account: Account) -> None:
     leaves = {
         host["instanceId"]: block
         for host in [*dedicated.items, *hosts.items]
-        if host.get("instanceId") and (block := host.get("localBlockId") or host.get("computeLocalBlockId"))
+        if shown(host, "instanceId")
+        and (block := shown(host, "localBlockId") or shown(host, "computeLocalBlockId"))
     }
     evidence = [hosts, dedicated]
     if all(node.id in leaves for node in inventory.nodes):
         evidence = [Reply(records=reply.records) for reply in evidence if reply.items]
     state_placement(account, inventory, leaves, *evidence)
-    unhealthy = {host.get("instanceId") for host in hosts.items if host.get("health") == "UNHEALTHY"}
+    unhealthy = {shown(host, "instanceId") for host in hosts.items if shown(host, "health") == "UNHEALTHY"}
     if names := [node.name for node in inventory.nodes if node.id in unhealthy]:
         account.sheet.notice(f"OCI reports the hosts of these machines as unhealthy: {', '.join(names)}")
 
@@ -71,7 +73,7 @@ def read_subnets(account: Account) -> None:
 
 def read_ingress(account: Account) -> None:
     interfaces, vnics = Interfaces(account), _vnics(account)
-    alike = {(v.get("subnetId"), *dig(v, "nsgIds", ()), interfaces.is_public(v)): v for v in vnics.items}
+    alike = {(shown(v, "subnetId"), str(shown(v, "nsgIds")), interfaces.is_public(v)): v for v in vnics.items}
     guarded, evidence = [], []
     for vnic in alike.values():
         rules, reply = inbound_rules(account, vnic)

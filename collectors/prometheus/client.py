@@ -12,6 +12,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
+from clusteraudit.collectors.fields import Missing, strict
+from clusteraudit.collectors.prometheus.omitted import omitted_at
 from clusteraudit.collectors.prometheus.settings import Server
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Reason, Record, now
@@ -54,7 +56,10 @@ class Client:
         try:
             reply = self._exchange(method, self._url + path, urlencode(parameters))
             try:
-                return Record(name, request, canonical_json(keep(json.loads(reply))), host, asked, 200)
+                kept = keep(strict(json.loads(reply), "the reply", omitted_at(name.split()[0])))
+                return Record(name, request, canonical_json(kept), host, asked, 200)
+            except Missing as error:
+                raise _NoAnswer(Reason.UNPARSABLE, str(error), 200) from None
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError, InputError):
                 raise _NoAnswer(
                     Reason.UNPARSABLE, "the reply is not this API's, or is incomplete", 200

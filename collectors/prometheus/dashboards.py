@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from clusteraudit.collectors.fields import shown
 from clusteraudit.collectors.prometheus.metrics import BY_NAME, GPU_EXPORTERS
 from clusteraudit.facts.monitoring import View
 
@@ -26,7 +27,7 @@ _RECORDING_DEPTH = 3
 def panels_of(reply: Any) -> dict[str, Any]:
     """The title and the panels' queries: all that is stored of a dashboard."""
     dashboard = reply["dashboard"]
-    return {"title": str(dashboard.get("title", "")), "panels": list(_panels(dashboard))}
+    return {"title": str(shown(dashboard, "title") or ""), "panels": list(_panels(dashboard))}
 
 
 def _panels(holder: Mapping[str, Any]) -> Iterator[dict[str, Any]]:

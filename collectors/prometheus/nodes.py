@@ -100,8 +100,12 @@ def state_nodes(answers: Answers, census: Census, sheet: Sheet) -> None:
         sheet.notice(f"Source prometheus: {detail}.")
         sheet.other_nodes.gap("metrics", Reason.AMBIGUOUS, detail)
         return
+    if census.nodes:
+        # These replies add the nodes whose exporter is silent.
+        answers.explain_failure(sheet.cluster, "fleet", "gone", "down", "host-series")
     counted = answers["powered"] is not None
     records = [name for name in (f"{exporter}-series" for exporter in _EXPORTERS) if answers.rows(name)]
+    is_timed = all(answers[f"{each}-{part}"] is not None for each in _EXPORTERS for part in ("series", "age"))
     for name, found in census.nodes.items():
         node = sheet.named_node(name, census.machines.aliases[name], mention_only=True)
         vendors = [vendor for vendor in GPU_EXPORTERS if vendor in found.series]
@@ -109,7 +113,9 @@ def state_nodes(answers: Answers, census: Census, sheet: Sheet) -> None:
         if len(vendors) == 1:
             cited.state("gpu.vendor", vendors[0])
         cited.state("metrics.series", sorted(found.series), partial=bool(census.doubtful - found.series))
-        age = max(found.ages.values()) if any(vendor in found.ages for vendor in vendors) else None
+        age = (
+            max(found.ages.values()) if is_timed and any(vendor in found.ages for vendor in vendors) else None
+        )
         readings = NodeMetrics(
             reports_gpus=bool(vendors), age_s=age, gpus_with_power=found.gpus_with_power if counted else None
         )
@@ -119,6 +125,7 @@ def state_nodes(answers: Answers, census: Census, sheet: Sheet) -> None:
     others.state("metrics.series", [], partial=census.has_other_hosts or bool(census.doubtful))
     everywhere = sorted({series for found in census.nodes.values() for series in found.series})
     sheet.cluster.citing(*records or _GPU_RECORDS).state("monitoring.series", everywhere)
+    answers.explain_failure(sheet.cluster, "monitoring.series", *(f"{each}-series" for each in _EXPORTERS))
 
 
 def _may_have_gpus(answers: Answers, census: Census) -> bool:

@@ -4,6 +4,8 @@ import math
 import re
 from typing import Any
 
+from clusteraudit.collectors.fields import nullable, shown
+
 _RETENTION_FLAGS = re.compile(r"storage\.tsdb\.(retention|m..-block-duration).*")
 
 
@@ -11,7 +13,7 @@ def data_of(reply: Any) -> Any:
     """A warning means that a store behind the server did not answer, so the data is not whole."""
     if reply["status"] != "success" or reply.get("warnings") or reply.get("isPartial"):
         raise ValueError("not a whole answer")
-    return reply.get("data")
+    return nullable(reply, "data") if "data" in reply else reply.get("data")
 
 
 def names_of(reply: Any) -> list[str]:
@@ -35,16 +37,16 @@ def rules_of(reply: Any) -> list[dict[str, Any]]:
             "query": str(rule["query"]),
             "alerting": rule["type"] == "alerting",
             "broken": rule.get("health") == "err",
-            "interval_s": float(group["interval"]) if group.get("interval") else None,
+            "interval_s": float(group["interval"]) if shown(group, "interval") else None,
             "labels": {name: str(value) for name, value in (rule.get("labels") or {}).items()},
         }
-        for group in data_of(reply)["groups"] or ()
-        for rule in group["rules"] or ()
+        for group in nullable(data_of(reply), "groups")
+        for rule in nullable(group, "rules")
     ]
 
 
 def active_alertmanagers(reply: Any) -> int:
-    return len(data_of(reply)["activeAlertmanagers"] or ())
+    return len(nullable(data_of(reply), "activeAlertmanagers"))
 
 
 def retention_flags(reply: Any) -> dict[str, str]:

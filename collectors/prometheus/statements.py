@@ -12,6 +12,7 @@ from clusteraudit.facts.sheet import Sheet, Subject
 
 _DAY_S = 86_400
 _DEFAULT_RETENTION_DAYS = 15
+_DECIDING_FLAGS = {"retention.time", "min-block-duration", "max-block-duration"}
 
 
 def state_all(exhibit: Exhibit, sheet: Sheet) -> None:
@@ -61,10 +62,10 @@ def _state_history(answers: Answers, cluster: Subject) -> None:
         return
     flags = {name.removeprefix("storage.tsdb."): value for name, value in answers["flags"].items()}
     days = _days(flags.get("retention.time")) or _days(flags.get("retention"))
-    limited_by_size = flags.get("retention.size", "0B") != "0B"
+    limited_by_size = flags.get("retention.size") != "0B"
     # Compaction is switched off where a sidecar uploads the blocks to long-term storage.
     uploads = flags.get("min-block-duration") == flags.get("max-block-duration")
-    if limited_by_size or uploads or any(answers["storage"].values()):
+    if not flags.keys() >= _DECIDING_FLAGS or limited_by_size or uploads or any(answers["storage"].values()):
         detail = "the retention flag does not decide how long this server's metrics are kept"
         cited.gap(path, Reason.AMBIGUOUS, detail, "Enter `monitoring.retention_days` in a `terms` file")
     else:

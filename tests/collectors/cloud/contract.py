@@ -20,7 +20,7 @@ from clusteraudit.collectors.source import Run, SourceError
 from clusteraudit.engine.pack import Packs, stock_pack
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Reason
-from tests.audits import AS_OF, assessment_of
+from tests.audits import AS_OF, assessment_of, sheet_of
 from tests.collectors.cloud.stub import EVERY_CALL, SECRET, StubServer
 from tests.support import ROOT, clusteraudit
 
@@ -245,6 +245,7 @@ class CloudContract(CloudHarness):
         with pytest.raises(SourceError) as raised:
             self.collect(self.good_account(), {EVERY_CALL: fault})
         assert raised.value.reason == reason, raised.value
+        assert "fleet" in source_model(self.type).provides
 
     @pytest.mark.parametrize("account", ["good", "bad"])
     def test_losing_any_call_or_its_tail_never_changes_a_verdict(self, account):
@@ -274,11 +275,14 @@ class CloudContract(CloudHarness):
                     assert_only_loses_verdicts(before, verdicts(call, fault), f"{call.name} {fault}")
 
     def test_a_selection_that_matches_nothing_decides_nothing_about_the_tenancy(self):
-        result = assess(self.collect(self.bad_account(), tags={"cluster": "no-such-cluster"})).result
+        exhibit = self.collect(self.bad_account(), tags={"cluster": "no-such-cluster"})
+        result = assess(exhibit).result
         for criterion in ISOLATION, ENCRYPTION:
             assert result.verdict(criterion).status == "unknown", criterion
             assert any("`region`" in gap.need for gap in result.verdict(criterion).missing), criterion
         assert any("no running GPU machine matches" in notice for notice in result.notices)
+        # The list was read whole, so it casts no doubt on a fleet that other sources give.
+        assert assess(exhibit, sheet_of({"gpu.count": 8}, "gpu1")).cluster.data["fleet"]["nodes"] == 1
 
     def test_a_notice_says_where_the_soc2_report_is(self):
         result = assess(self.baseline()).result

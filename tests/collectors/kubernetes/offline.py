@@ -9,8 +9,11 @@ from clusteraudit.evidence.exhibit import Exhibit, Origin, Reason, Record, now
 from tests.lab.kubernetes import collection
 
 
-def exhibit_of(objects, refused=(), user="alice", allowed=True, **context):
-    """Calls whose paths hold one of `refused` get 403. `allowed` answers every access review."""
+def exhibit_of(objects, refused=(), user="alice", allowed=True, altered=lambda name, reply: reply, **context):
+    """Calls whose paths hold one of `refused` get 403. `allowed` answers every access review.
+
+    `altered` takes each call's name and reply, and gives the reply to send, or None to time out.
+    """
 
     class Offline(Kubectl):
         def calls(self, calls):
@@ -21,6 +24,8 @@ def exhibit_of(objects, refused=(), user="alice", allowed=True, **context):
             return Record(call.name, call.path, status=403, failure=Reason.DENIED, error="Forbidden")
         status = {"allowed": allowed, "userInfo": {"username": user}}
         reply = call.body | {"status": status} if call.body else _get(objects, urlsplit(call.path))
+        if (reply := altered(call.name, reply)) is None:
+            return Record(call.name, call.path, failure=Reason.TIMED_OUT, error="no answer")
         return Record(call.name, call.path, json.dumps(reply).encode(), time=now(), status=200)
 
     records = fetch(Offline((), "https://127.0.0.1", False, "default"), "default", "image")

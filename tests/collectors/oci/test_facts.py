@@ -1,6 +1,6 @@
 import pytest
 
-from clusteraudit.collectors.cloud.replies import dig
+from clusteraudit.collectors.fields import dig
 from clusteraudit.collectors.oci import calls
 from tests.audits import sheet_of
 from tests.collectors.cloud.contract import ISOLATION, QUOTA, assess, statuses
