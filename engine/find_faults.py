@@ -33,6 +33,7 @@ class FaultTally:
     nodes: int = 0
     out_of_service: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
+    unchecked_for: dict[str, list[str]] = field(default_factory=dict)  # in service, by kind that refutes
     statuses: Counter[tuple[str, Status]] = field(default_factory=Counter)
     missing: dict[tuple[str, str], Missing] = field(default_factory=dict)  # by kind and fact
     errors: dict[str, str] = field(default_factory=dict)  # by kind
@@ -43,6 +44,8 @@ class FaultTally:
         self.nodes += later.nodes
         self.out_of_service += later.out_of_service
         self.unchecked += later.unchecked
+        for kind, names in later.unchecked_for.items():
+            self.unchecked_for.setdefault(kind, []).extend(names)
         self.statuses += later.statuses
         self.missing |= {key: gap for key, gap in later.missing.items() if key not in self.missing}
         self.errors = later.errors | self.errors
@@ -77,6 +80,8 @@ class FaultFinder:
                         stock.append((tally.faults[-1], max(said, key=_weakness, default=None)))
             elif outcome.status in _UNDECIDED:
                 _note_cause(rule.kind.fault, outcome, known, tally)
+                if in_service and rule.kind.refutes:
+                    tally.unchecked_for.setdefault(rule.kind.fault, []).append(name)
                 if rule.kind.severity != "watch":
                     undecided.append((rule, outcome))
         tally.nodes += 1

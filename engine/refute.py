@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from clusteraudit.engine import grounds
 from clusteraudit.engine.fault import FaultRule
 from clusteraudit.engine.find_faults import FaultTally
+from clusteraudit.engine.judge import MOST_MISSING, why_unknown
 from clusteraudit.engine.policy import Status
-from clusteraudit.engine.result import Fault, Finding, Verdict
+from clusteraudit.engine.result import Fault, Finding, NodeTally, Verdict
 from clusteraudit.engine.template import listing
 
 _CITED_FAULTS = 3
@@ -15,19 +16,53 @@ _CITED_FAULTS = 3
 def refute(
     verdicts: Mapping[str, Verdict], rules: Sequence[FaultRule], tally: FaultTally, tolerated_percent: float
 ) -> None:
-    """Fail each criterion that claims to detect a fatal fault which too many nodes in service have."""
+    """Fail each criterion that claims to detect a fatal fault which too many nodes in service have.
+
+    Where too many may have it, the criterion is unknown, so that hiding a reading restores no pass.
+    """
     in_service = tally.nodes - len(tally.out_of_service)
     standing = {name for name, each in verdicts.items() if each.status in (Status.PASS, Status.UNKNOWN)}
     refuting: dict[str, list[Fault]] = {}
+    doubting: dict[str, list[str]] = {}
     for rule in rules:
-        faults = [each for each in tally.faults if each.kind == rule.kind.fault and each.severity == "fatal"]
-        if 100 * len({each.node for each in faults}) > tolerated_percent * in_service:
-            for name in rule.kind.refutes:
-                # A user's own kind of fault has no say in a stock verdict.
-                if name in standing and (verdicts[name].custom or not rule.custom):
-                    refuting.setdefault(name, []).extend(faults)
+        kind = rule.kind.fault
+        faults = [each for each in tally.faults if each.kind == kind and each.severity == "fatal"]
+        faulty, unchecked = len({each.node for each in faults}), len(tally.unchecked_for.get(kind, ()))
+        # A user's own kind of fault has no say in a stock verdict.
+        for name in (
+            n for n in rule.kind.refutes if n in standing and (verdicts[n].custom or not rule.custom)
+        ):
+            if 100 * faulty > tolerated_percent * in_service:
+                refuting.setdefault(name, []).extend(faults)
+            elif 100 * (faulty + unchecked) > tolerated_percent * in_service:
+                doubting.setdefault(name, []).append(kind)
     for name, faults in refuting.items():
         _fail(verdicts[name], faults, tally, in_service)
+    for name, kinds in doubting.items():
+        if verdicts[name].status is Status.PASS:
+            _reopen(verdicts[name], kinds, tally)
+
+
+def _reopen(verdict: Verdict, kinds: list[str], tally: FaultTally) -> None:
+    nodes = list(dict.fromkeys(name for kind in kinds for name in tally.unchecked_for[kind]))
+    gaps = {path: gap for (kind, path), gap in tally.missing.items() if kind in kinds}
+    verdict.status, verdict.claim, verdict.basis, verdict.origin = Status.UNKNOWN, False, None, None
+    verdict.seen, verdict.missing = "", list(gaps.values())[:MOST_MISSING]
+    verdict.reason = (
+        f"Its checks are in place, but whether they work is not known: {listing(nodes, 6)} could not be "
+        f"checked for the faults that they should catch. {why_unknown(verdict.missing) if gaps else ''}"
+    ).strip()
+    if tallied := verdict.nodes:
+        _move(tallied, tallied.failed, [*tallied.unknown, *nodes])
+
+
+def _move(nodes: NodeTally, failed: list[str], unknown: list[str]) -> None:
+    judged, failing = nodes.passed + len(nodes.failed) + len(nodes.unknown), dict.fromkeys(failed)
+    nodes.failed, nodes.unknown = (
+        list(failing),
+        [name for name in dict.fromkeys(unknown) if name not in failing],
+    )
+    nodes.passed = max(0, judged - len(nodes.failed) - len(nodes.unknown))
 
 
 def _fail(verdict: Verdict, faults: list[Fault], tally: FaultTally, in_service: int) -> None:
@@ -47,8 +82,4 @@ def _fail(verdict: Verdict, faults: list[Fault], tally: FaultTally, in_service: 
     verdict.evidence = [citation for fault in faults[:_CITED_FAULTS] for citation in fault.evidence]
     if tallied := verdict.nodes:
         verdict.findings += [Finding(seen=title, nodes=list(names)) for title, names in by_title.items()]
-        unknown = [name for name in tallied.unknown if name not in nodes]
-        failed = list(dict.fromkeys([*tallied.failed, *nodes]))
-        judged = tallied.passed + len(tallied.failed) + len(tallied.unknown)
-        tallied.passed = max(0, judged - len(failed) - len(unknown))
-        tallied.failed, tallied.unknown = failed, unknown
+        _move(tallied, [*tallied.failed, *nodes], tallied.unknown)

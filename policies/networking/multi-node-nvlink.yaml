@@ -11,9 +11,11 @@ applies: scope.nvl72 && node.gpu.rack_scale
 # Jobs stay inside a clique if the fleet fits in one rack, or if the scheduler knows the layout.
 check: |
   node.gpu.interconnect.fabric_state == "completed"
+  && !(has(node.gpu.devices) && node.gpu.devices.exists(gpu, has(gpu.fabric_status) && gpu.fabric_status != "Success"))
   && size(node.gpu.interconnect.cliques) == 1
   && (node.gpu.interconnect.imex_channels > 0 || (scope.kubernetes && kubernetes.batch.compute_domains))
   && (fleet.nodes <= params.trays_per_rack || topology.scheduler.kind != "flat")
+only_refutes: [node.gpu.devices, "node.gpu.devices[].fabric_status"]
 params:
   trays_per_rack: {value: 18, origin: default, description: Nodes in one NVLink domain}
 message:
@@ -37,6 +39,7 @@ example:
 tests:
   - {name: host IMEX, expect: pass}
   - {name: not registered, expect: fail, set: {node.gpu.interconnect.fabric_state: incomplete}}
+  - {name: registration ended in an error, expect: fail, set: {node.gpu.devices: [{fabric_status: Unknown Error}]}}
   - {name: split tray, expect: fail, set: {node.gpu.interconnect.cliques: [a.1, a.2]}}
   - {name: no channel, expect: fail, set: {node.gpu.interconnect.imex_channels: 0}}
   - {name: ComputeDomains, expect: pass, set: {node.gpu.interconnect.imex_channels: 0, scope.kubernetes: true}}

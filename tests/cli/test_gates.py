@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from clusteraudit.evidence.keys import generate_keys
-from tests.collectors.node.harness import capture_of
+from tests.collectors.node.harness import capture_of, of_machine
 from tests.support import ROOT, clusteraudit, program
 
 DRIVER = "security.gpu-driver-patched"
@@ -35,7 +35,8 @@ def capture(state):
 def site(home, extra="", **nodes):
     (home / "captures").mkdir(parents=True)
     for name, state in nodes.items():
-        (home / "captures" / name).write_text(capture(state)[:200] if state == "cut" else capture(state))
+        text = of_machine(capture(state), name)
+        (home / "captures" / name).write_text(text[:200] if state == "cut" else text)
     (home / "ours.yaml").write_text(OWN)
     sources = "sources: [{type: captures, path: captures}]\npolicies: ours.yaml\n"
     (home / "audit.yaml").write_text(f"provider: Example Cloud\n{sources}{extra}")

@@ -75,6 +75,8 @@ def test_a_fault_is_listed_with_its_part_and_evidence_though_every_criterion_tol
         (25, NARROW, ["fail", "pass", "pass"]),
         (26, NARROW, ["fail", "fail", "pass"]),
         (3, UNREAD, ["unknown", "pass", "pass"]),
+        (2, {"row_remap_failed": None}, ["pass", "pass", "pass"]),
+        (3, {"row_remap_failed": None}, ["unknown", "pass", "unknown"]),
         (26, UNREAD, ["unknown", "unknown", "pass"]),
     ],
 )

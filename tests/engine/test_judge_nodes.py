@@ -269,5 +269,5 @@ def test_a_slurm_configuration_with_an_unread_include_is_a_cut_off_inventory():
         assert judge(file_exhibit("slurm-config", config + more), *fleet(good=2)).status == status
 
 
-def test_an_inventory_that_listed_nothing_leaves_the_fleet_to_the_other_sources():
-    assert judge(cut_off_inventory(), *fleet(good=2)).status == "pass"
+def test_an_inventory_that_listed_nothing_is_not_an_empty_one():
+    assert judge(cut_off_inventory(), *fleet(good=2)).status == "unknown"

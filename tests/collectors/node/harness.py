@@ -1,8 +1,10 @@
 """Runs the real probe on a fictional node, and parses and judges what it printed."""
 
+import re
 import tempfile
 from functools import cache
 from pathlib import Path
+from zlib import crc32
 
 from clusteraudit.collectors.extract import extract
 from clusteraudit.collectors.node.capture import RECORD
@@ -30,7 +32,14 @@ def capture_of(machine=None, only=None, **spec):
         return (machine or machine_for(NodeSpec(**spec))).run(script(sudo=True, only=only), Path(root))
 
 
+def of_machine(capture, name):
+    """The same readings, as another machine would give them."""
+    own = crc32(name.encode(errors="replace"))
+    return re.sub(r"(?m)^(@@\S+ host \S+|(boot|gpu) [0-9a-f-]{16,36})$", rf"\g<0>-{own}", capture)
+
+
 def probe_exhibit(capture, node="gpu001"):
+    capture = capture if node in ("gpu001", None) else of_machine(capture, node)
     return Exhibit("probe", "probe", Origin.COLLECTED, (Record(RECORD, "probe", capture.encode()),), node)
 
 

@@ -60,8 +60,6 @@ def test_a_failing_node_is_never_cleared(names, spec):
     peers = [extract(probe_exhibit(healthy(), name)) for name in ("peer1", "peer2")]
     whole = audit_of(*peers, probe_exhibit(capture), profile=PROFILE)
     failed = {each.id for each in whole.verdicts if each.nodes and "gpu001" in each.nodes.failed}
-    # A criterion that only a fault refuted rests on its own evidence again, and the node is then unchecked.
-    failed -= {criterion for fault in whole.faults for criterion in fault.criteria}
     assert failed
     only = {name: stock_pack().policies[name] for name in failed}
     packs = Packs(stock=stock_pack().model_copy(update={"policies": only}))
