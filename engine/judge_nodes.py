@@ -14,6 +14,7 @@ from clusteraudit.engine.rule import EMPTY_ROOTS, Outcome, Rule
 from clusteraudit.engine.template import listing
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts import needs
+from clusteraudit.facts.base import Basis
 from clusteraudit.facts.known import Known, Place
 from clusteraudit.facts.node import OUT_OF_SERVICE
 from clusteraudit.facts.vocabulary import read, steps
@@ -176,6 +177,8 @@ def conclude(rule: Rule, tally: Tally, cluster: Known, tolerances: Tolerances) -
     status = Status.UNKNOWN if is_unfinished else status
     verdict = judge.new_verdict(rule, status, grounds.weakest(sides[status].grades))
     verdict.nodes = nodes
+    if status is Status.UNKNOWN and not is_unfinished:
+        verdict.sampled = _sampled(rule.policy, nodes, tolerances, grounds.weakest(sides[Status.PASS].grades))
     by_size = sorted(tally.findings.items(), key=lambda finding: -len(finding[1]))
     verdict.findings = [Finding(seen=seen, nodes=names) for seen, names in by_size[:_MOST_FINDINGS]]
     verdict.missing = list(tally.missing.values())[: judge.MOST_MISSING]
@@ -222,6 +225,14 @@ def _status(policy: Policy, nodes: NodeTally, tolerances: Tolerances) -> Status:
     ):
         return Status.NOT_APPLICABLE
     return Status.UNKNOWN
+
+
+def _sampled(policy: Policy, nodes: NodeTally, tolerances: Tolerances, grade: Grade | None) -> float:
+    """Return the share of the nodes that pass, if those that were read would pass as a fleet of their own."""
+    alone = _status(policy, nodes.model_copy(update={"unknown": []}), tolerances)
+    if alone is not Status.PASS or not grade or grade.basis is Basis.ATTESTED:
+        return 0
+    return round(nodes.passed / (nodes.passed + len(nodes.failed) + len(nodes.unknown)), 4)
 
 
 def _reason(rule: Rule, verdict: Verdict, nodes: NodeTally, examples: list[Example]) -> str:

@@ -72,7 +72,7 @@ def _fail(verdict: Verdict, faults: list[Fault], tally: FaultTally, in_service: 
         by_title.setdefault(fault.title, {})[fault.node] = None
     nodes, kinds = dict.fromkeys(fault.node for fault in faults), {fault.kind for fault in faults}
     grade = grounds.weakest(grade for kind, grade in tally.grades if kind in kinds)
-    verdict.status, verdict.claim, verdict.missing = Status.FAIL, False, []
+    verdict.status, verdict.claim, verdict.sampled, verdict.missing = Status.FAIL, False, 0, []
     verdict.basis, verdict.origin = (grade.basis, grade.origin) if grade else (None, None)
     verdict.seen = f"a fatal fault on {len(nodes):,} of {in_service:,} nodes in service"
     verdict.reason = (

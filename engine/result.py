@@ -84,6 +84,9 @@ class Verdict(Model):
     custom: bool = Field(False, description="The user's own criterion or threshold, with no say in the tier")
     claim: bool = Field(False, description="Rests on someone's word where better evidence exists")
     contradicted: bool = Field(False, description="The provider answered yes, and the evidence refutes it")
+    sampled: float = Field(
+        0.0, description="If it is unknown for unread nodes alone: the share of the fleet that meets it"
+    )
 
     # The rest may name hosts or quote documents, so a bundle keeps it apart, where it can be withheld.
     reason: str = ""

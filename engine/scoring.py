@@ -19,6 +19,7 @@ class Mark:
     weight: float
     critical: bool
     met: bool | None  # None if undecided
+    sampled: float = 0  # if undecided for unread nodes alone, the share of the fleet that was seen to meet it
 
 
 Marks = Mapping[str, Mark]
@@ -75,11 +76,16 @@ def below_floor(level: Level, marks: Marks, model: TierModel, view: View) -> lis
 def category_scores(marks: Marks, view: View) -> dict[str, float]:
     """For the categories in which something counts."""
     unknown = _UNKNOWN_COUNTS_AS[view]
-    return _means((m.category, m.weight, unknown if m.met is None else m.met) for m in marks.values())
+    rows = [(m.category, m.weight, unknown if m.met is None else m.met) for m in marks.values()]
+    if view == "recommended":
+        rows += [(m.category, m.weight * m.sampled, 1.0) for m in marks.values() if m.met is None]
+    return _means(rows)
 
 
 def category_coverage(marks: Marks) -> dict[str, float]:
-    return _means((mark.category, mark.weight, float(mark.met is not None)) for mark in marks.values())
+    return _means(
+        (mark.category, mark.weight, mark.sampled if mark.met is None else 1.0) for mark in marks.values()
+    )
 
 
 def score(marks: Marks, model: TierModel, view: View) -> float | None:

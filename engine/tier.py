@@ -21,7 +21,8 @@ def marks_of(verdicts: Iterable[Verdict], model: TierModel, *, trust_claims: boo
         if not verdict.custom and status is not Status.NOT_APPLICABLE:
             met = {Status.PASS: True, Status.FAIL: False}.get(status)
             weight = model.importance_weights[verdict.importance]
-            marks[verdict.id] = Mark(verdict.category, weight, verdict.importance == "critical", met)
+            sampled = verdict.sampled if model.samples_count else 0
+            marks[verdict.id] = Mark(verdict.category, weight, verdict.importance == "critical", met, sampled)
     return marks
 
 

@@ -49,4 +49,8 @@ class TierModel(Data):
     underperform_needs_proof: bool = Field(
         False, description="Nothing is proven while a gate of the first level is merely undecided"
     )
+    samples_count: bool = Field(
+        False,
+        description="What is met on the nodes that were read counts, in proportion, for the recommendation",
+    )
     levels: list[Level] = Field(description="Low to high; below the first is underperform")

@@ -26,6 +26,7 @@ _CORE_VERDICT = (
     "custom",
     "claim",
     "contradicted",
+    "sampled",
 )
 _OVERVIEW = {
     FLEET: ("fleet", "scope"),

@@ -1,6 +1,7 @@
 # Our estimate: SemiAnalysis publishes no weights or cut-offs. Each gate asks for the least that its reason needs.
 edition: "1.0"
 min_coverage: 0.2
+samples_count: true
 underperform_needs_proof: true
 importance_weights: {critical: 5, major: 3, minor: 1}
 category_weights:

@@ -23,7 +23,7 @@ from clusteraudit.reports import comparison, formats
 from clusteraudit.simulator import slurm
 from clusteraudit.simulator.machine import Machine
 from clusteraudit.simulator.spec import NodeSpec
-from tests.collectors.node.harness import capture_of
+from tests.collectors.node.harness import capture_of, of_machine
 from tests.reports.readers import leaves, markdown_text, sheet_trees, sheets_of, tags_of
 from tests.support import clusteraudit
 
@@ -86,7 +86,7 @@ def login_node(site):
 
 def write_site(site):
     sound = capture_of()
-    outdated = capture_of(flaws=frozenset({"old_driver"}))
+    outdated = of_machine(capture_of(flaws=frozenset({"old_driver"})), "outdated")
     printed = outdated.replace("Release Build", awkward("printed"))
     mount = "".join(awkward("mounted", "/").split())
     clause = awkward("quoted", "+Charges run from the start date and continue during repairs ")

@@ -46,20 +46,13 @@ def test_every_free_node_is_read_and_the_neighbours_job_runs_on(cluster, slurm, 
     configure(slurm, **layout)
     partition = layout["partitions"].rpartition("PartitionName=")[2].split()[0]
     job = slurm.start_job(*FILLING, f"-p{partition}")
-    assert read(probed()) == FREE
-    assert_untouched(slurm, job)
-
-    # A tier takes nearly all the fleet, so this time the probe can get in beside the job, or into it.
-    slurm.cancel_all()
-    user = "tenant" if name == "exclusive" else "nobody"
-    job = slurm.start_job(*FILLING, f"-p{partition}", "--mem=1000", user=user)
     invoke("run", "--slurm", "login1", "-o", output)
 
     assert_untouched(slurm, job)
     assert slurm.jobs() == ["work RUNNING"]
     result = json.loads((output / "result.json").read_text())
     (pyxis,) = (each for each in result["verdicts"] if each["id"] == "orchestration.slurm-pyxis")
-    assert pyxis["nodes"]["passed"] == 4
+    assert (pyxis["nodes"]["passed"], pyxis["nodes"]["unknown"]) == (len(FREE), ["gpu1"])
     assert result["tier"]["recommended"], result["tier"]["coverage"]
     invoke("keygen", "-o", output / "keys")
     invoke("sign", output / "bundle.zip", "--key", output / "keys/signing.key")

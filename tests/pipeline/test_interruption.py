@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from tests.collectors.node.harness import capture_of
+from tests.collectors.node.harness import capture_of, of_machine
 from tests.support import COMMAND, clusteraudit, invoke
 
 # Stands in for OpenSSH: prints a saved capture, and hangs on gpu3 until it is let go.
@@ -18,13 +18,15 @@ SSH = """#!/bin/sh
 for word; do case $word in -G) exit 0;; gpu?) host=$word;; esac; done
 echo $host >> "$SITE/asked"
 if [ $host = gpu3 ] && [ ! -e "$SITE/let-go" ]; then echo $$ > "$SITE/hanging"; exec sleep 30; fi
-cat "$SITE/capture"
+cat "$SITE/capture-$host"
 """
 
 
 @pytest.fixture
 def site(tmp_path):
-    (tmp_path / "capture").write_text(capture_of())
+    capture = capture_of()
+    for host in "gpu1", "gpu2", "gpu3":
+        (tmp_path / f"capture-{host}").write_text(of_machine(capture, host))
     (tmp_path / "ssh").write_text(SSH)
     (tmp_path / "ssh").chmod(0o755)
     (tmp_path / "out").mkdir()

@@ -79,9 +79,15 @@ def test_gres_counts(gres, count):
 
 def test_listings_ignore_free_text_slices_and_placeholders():
     assert listings(NODES) == {
-        "g1": {"gpus": 8, "out_of_service": True, "reason": "bad Gres=gpu:1", "memory_mib": 9},
+        "g1": {
+            "gpus": 8,
+            "gres_gpus": 8,
+            "out_of_service": True,
+            "reason": "bad Gres=gpu:1",
+            "memory_mib": 9,
+        },
         "g2": {},
-        "c1": {"gpus": 0},
+        "c1": {"gpus": 0, "gres_gpus": 0},
     }
 
 
