@@ -203,7 +203,7 @@ PRICES = Call(
     "GPU, storage and egress prices; sent with no credentials",
     items="Items",
     needs=(
-        *("type", "productName", "meterName", "skuName", "armSkuName", "armRegionName"),
+        *("type", "productName", "meterName", "skuName", "armRegionName"),
         *("unitOfMeasure", "tierMinimumUnits", "retailPrice", "currencyCode"),
     ),
     route="GET https://prices.azure.com/api/retail/prices?api-version=2023-01-01-preview",

@@ -38,7 +38,7 @@ OMITTED: Omissions = {
     "Compute/capacityReservationGroups": {"properties properties.reservationType": "It is a targeted one."},
     "Compute/capacityReservationGroups/capacityReservations": {
         "zones": "It is regional.",
-        "properties.scheduleProfile properties.scheduleProfile.end": "It has no dates, or no end.",
+        "properties.scheduleProfile*": "It has no start or end date.",
         "properties.virtualMachinesAssociated": "No machine uses it.",
     },
     "Network/networkInterfaces": _INTERFACE,
@@ -55,6 +55,7 @@ OMITTED: Omissions = {
         "tags tags.* properties.privateEndpointConnections": "It has none.",
         "properties.networkAcls.virtualNetworkRules properties.networkAcls.ipv6Rules": "It has none.",
         "properties.publicNetworkAccess": "The default is Enabled.",
+        "*.queue.enabled *.table.enabled": "Encryption cannot be switched off for these.",
     },
     "Storage/storageAccounts/fileServices/shares": {"properties.enabledProtocols": "The default is SMB."},
 }

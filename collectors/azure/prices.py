@@ -47,6 +47,7 @@ def read_prices(account: Account) -> None:
     region = account.context["region"]
     catalogue = account.get(calls.SIZES, region)
     by_size = joined(reply for key, reply in account.by_key(calls.PRICES).items() if key not in METERS)
+    by_size = by_size.where(lambda item: item["armSkuName"])
     local = (tier for tier in tiers_in(by_size.items) if tier.region == region)
     sizes, catalogue = read_sizes(catalogue)
     state_gpu_prices(account, _gpu_prices(local, sizes), by_size, catalogue)
