@@ -105,7 +105,8 @@ def state_nodes(answers: Answers, census: Census, sheet: Sheet) -> None:
         answers.explain_failure(sheet.cluster, "fleet", "gone", "down", "host-series")
     counted = answers["powered"] is not None
     records = [name for name in (f"{exporter}-series" for exporter in _EXPORTERS) if answers.rows(name)]
-    is_timed = all(answers[f"{each}-{part}"] is not None for each in _EXPORTERS for part in ("series", "age"))
+    ages = (name for name in (f"{exporter}-age" for exporter in _EXPORTERS) if answers.asked(name))
+    is_timed = all(answers[name] is not None for name in ages)
     for name, found in census.nodes.items():
         node = sheet.named_node(name, census.machines.aliases[name], mention_only=True)
         vendors = [vendor for vendor in GPU_EXPORTERS if vendor in found.series]
