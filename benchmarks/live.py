@@ -6,6 +6,7 @@ the client. Every host is the same simulated 8-GPU machine.
 
 import argparse
 import json
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -18,10 +19,12 @@ from clusteraudit.simulator.spec import NodeSpec
 from tests.lab.cluster import build_login
 from tests.lab.servers import Lab
 from tests.lab.slurm import Slurm
+from tests.lab.slurm_releases import Release
 from tests.lab.sshd import Sshd, add_names, on_machine
 
 # More probes at once would overrun their sections' time limits on the few cores that all the hosts share.
 _FAN_OUT = 8
+_BOOT_ID = "proc/sys/kernel/random/boot_id"
 # The stage that does what clush does. `run` also parses, judges, seals and reports.
 _COLLECT = """
 import datetime, pathlib
@@ -39,7 +42,14 @@ def _addresses(count: int) -> dict[str, str]:
 
 
 def _machine(lab: Lab) -> dict[str, str]:
-    return machine_for(NodeSpec("localhost")).build(lab.directory / "machine")
+    """One machine stands in for all, so it has no GPU ids and gives another boot id each time it is asked."""
+    machine = machine_for(NodeSpec("localhost"))
+    for path, content in machine.files.items():
+        if path.endswith("/information"):
+            machine.files[path] = re.sub("GPU UUID:.*\n", "", str(content))
+    del machine.files[_BOOT_ID]
+    machine.links[_BOOT_ID] = "/proc/sys/kernel/random/uuid"
+    return machine.build(lab.directory / "machine")
 
 
 def _run(lab: Lab, source: dict[str, object]) -> list[str]:
@@ -76,9 +86,10 @@ def over_ssh(count: int, runs: int) -> None:
 
 def over_srun(count: int, runs: int) -> None:
     with Lab(isolated=True) as lab:
-        machine = _machine(lab)
-        Slurm(lab, {name: (address, machine) for name, address in _addresses(count).items()})
-        on_login = [*lab.prefix, "env", *(f"{name}={value}" for name, value in build_login(lab).items())]
+        machine, release = _machine(lab), Release(lab)
+        Slurm(lab, {name: (address, machine) for name, address in _addresses(count).items()}, release)
+        login = build_login(lab, release)
+        on_login = [*lab.prefix, "env", *(f"{name}={value}" for name, value in login.items())]
         probe = lab.write("probe.sh", script())
         commands = {
             "srun": [*on_login, "srun", f"--nodes={count}", "--mem=512", "/bin/sh", str(probe)],

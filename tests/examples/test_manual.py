@@ -15,6 +15,7 @@ PAGES = [
 ]
 # Lab tests meet a real Slurm and a real timestamp authority.
 WITHOUT_SERVERS = {"run --slurm login1": "run audit.yaml", " --timestamp-url https://tsa.example/": ""}
+AS_OF = ["--as-of", "2026-12-01"]
 PRICE_LISTS = {
     "index.csv": "aws-s3-offer.csv",
     "prices.json": "azure-retail-tiered.json",
@@ -28,6 +29,8 @@ def arguments_of(command):
     for written, offline in WITHOUT_SERVERS.items():
         command = command.replace(written, offline)
     words = shlex.split(re.split(" >>? ", command)[0], comments=True)
+    if words[0] == "run" and "--as-of" not in words:  # The reader's own evidence would be recent.
+        words += AS_OF
     return [str(each) for word in words for each in (sorted(Path().glob(word)) if "*/" in word else [word])]
 
 
@@ -36,7 +39,7 @@ def after_demo(tmp_path_factory):
     """With the files that the pages take as the reader's own."""
     home = shutil.copytree(ROOT / "examples/providers/nutmeg", tmp_path_factory.mktemp("manual") / "clone")
     invoke("demo", "-o", home / "out")
-    invoke("run", home / "audit.yaml", "-o", home / "baseline")
+    invoke("run", home / "audit.yaml", "-o", home / "baseline", *AS_OF)
     bundles = {"out": "baseline", "alpha": "out/marzipan", "beta": "out/parsnip"}
     for directory, source in bundles.items():
         (home / directory).mkdir(exist_ok=True)
