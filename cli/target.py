@@ -48,6 +48,7 @@ def load_target(
     sudo: bool,
     provider: str | None,
 ) -> "Audit":
+    from clusteraudit.collectors.source import UNNAMED_PROVIDER
     from clusteraudit.engine.pack import load_packs
     from clusteraudit.pipeline.audit_file import Audit, load_audit, source_from
 
@@ -69,7 +70,7 @@ def load_target(
     audit = (
         load_audit(audit_file)
         if audit_file
-        else Audit("Unnamed provider", [*map(source_from, entries)], load_packs())
+        else Audit(UNNAMED_PROVIDER, [*map(source_from, entries)], load_packs())
     )
     audit.provider = provider or audit.provider
     return audit

@@ -1,7 +1,7 @@
 """What every source has: its settings, its plan, and the fetching itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -12,6 +12,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 
 from clusteraudit.evidence.errors import ClusterAuditError
 from clusteraudit.evidence.exhibit import Exhibit, Reason
+
+UNNAMED_PROVIDER = "Unnamed provider"
 
 
 def _resolve(path: Path, info: ValidationInfo) -> Path:
@@ -72,6 +74,12 @@ class Run:
     active: bool = False  # benchmarks are allowed
     captured: set[str] = field(default_factory=set)  # nodes that are already probed, and need not be again
     progress: Callable[[int, int], None] = _ignore_progress
+    other_names: Sequence[str] = ()
+
+    @property
+    def names(self) -> list[str]:
+        """The names that the provider's own documents may give it. None if the audit does not name it."""
+        return [] if self.provider in ("", UNNAMED_PROVIDER) else [self.provider, *self.other_names]
 
 
 class Source(Settings, ABC):

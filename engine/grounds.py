@@ -24,15 +24,18 @@ class Grade(NamedTuple):
     origin: Origin
     # Someone's word other than the audit file's profile, which alone may rule a criterion out.
     hearsay: bool = False
+    # The evidence that was cited for it does not bear it out.
+    doubted: bool = False
 
 
 def grade_of(said: Testimony) -> Grade:
-    return _grade(said.statement["basis"], said.origin, said.exhibit is not None)
+    return _grade(said.statement["basis"], said.origin, said.exhibit is not None, "doubt" in said.statement)
 
 
 @cache
-def _grade(basis: str, origin: str, in_exhibit: bool) -> Grade:
-    return Grade(Basis(basis), Origin(origin), basis == Basis.ATTESTED and in_exhibit)
+def _grade(basis: str, origin: str, in_exhibit: bool, has_doubt: bool) -> Grade:
+    is_word = basis == Basis.ATTESTED
+    return Grade(Basis(basis), Origin(origin), is_word and in_exhibit, is_word and has_doubt)
 
 
 def weakest(grades: Iterable[Grade]) -> Grade | None:
@@ -43,6 +46,7 @@ def weakest(grades: Iterable[Grade]) -> Grade | None:
         max((grade.basis for grade in distinct), key=lambda basis: basis.weakness),
         Origin.SUPPLIED if supplied else Origin.COLLECTED,
         any(grade.hearsay for grade in distinct),
+        any(grade.doubted for grade in distinct),
     )
 
 

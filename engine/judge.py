@@ -57,7 +57,8 @@ def new_verdict(rule: Rule, status: Status, grade: Grade | None) -> Verdict:
 
 def _set_grade(verdict: Verdict, rule: Rule, grade: Grade) -> None:
     verdict.basis, verdict.origin = grade.basis, grade.origin
-    could_be_shown = rule.policy.best_evidence is not Basis.ATTESTED
+    could_be_shown = rule.policy.best_evidence is not Basis.ATTESTED or bool(rule.policy.shown_by)
+    could_be_shown |= grade.doubted
     verdict.claim = (verdict.status is Status.PASS and grade.basis is Basis.ATTESTED and could_be_shown) or (
         verdict.status is Status.NOT_APPLICABLE and grade.hearsay
     )

@@ -91,6 +91,9 @@ class Policy(Data):
     ours: bool = Field(False, description="A stock criterion that is clusteraudit's own, not ClusterMAX's")
     since: Edition = Field("1.0", description="The first edition that has it; editions are cumulative")
     best_evidence: Basis = Field(Basis.OBSERVED, description="The strongest evidence that a tenant can get")
+    shown_by: str = Field(
+        "", description="Evidence that decides an `attested` criterion, so that a yes is a claim"
+    )
     scope: Literal["cluster", "node"] = Field("cluster", description="Judged once, or on every GPU node")
     hardware_health: bool = Field(False, description="Nodes that are out of service do not count against it")
     in_service_only: bool = Field(False, description="It leaves out every node that is out of service")

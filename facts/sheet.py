@@ -31,6 +31,7 @@ class Statement(TypedDict):
     cites: list[Cite]
     partial: NotRequired[bool]
     corrects: NotRequired[bool]
+    doubt: NotRequired[str]
     # When, where and on what a benchmark or drill ran, if its evidence says so.
     taken_on: NotRequired[str]
     hosts: NotRequired[list[str]]
@@ -117,11 +118,13 @@ class Subject:
         *,
         partial: bool = False,
         corrects: bool = False,
+        doubt: str | None = None,
     ) -> None:
         """State a fact or a model of facts. None states nothing.
 
         partial: the value is a list that may have more elements than were seen.
         corrects: a reviewer's entry, which wins over others of the same basis.
+        doubt: a notice of why the evidence falls short. A pack with evidence rules then takes it as a claim.
         """
         if value is None:
             return
@@ -131,6 +134,8 @@ class Subject:
             statement["partial"] = True
         if corrects:
             statement["corrects"] = True
+        if doubt:
+            statement["doubt"] = doubt
         if self.taken_on:
             statement["taken_on"] = self.taken_on.isoformat()
         if self.hosts:

@@ -23,6 +23,7 @@ from clusteraudit.facts.vocabulary import read
 from clusteraudit.pipeline import workers
 from clusteraudit.pipeline.admission import Doubts, without_foreign, without_stale
 from clusteraudit.pipeline.assurance import assurance_of
+from clusteraudit.pipeline.claims import with_claims
 from clusteraudit.pipeline.fleet import Fleet, Machines, SheetReader
 from clusteraudit.pipeline.identity import by_identity
 from clusteraudit.pipeline.merge import Merge, merge_pages
@@ -53,7 +54,7 @@ def gather(
     """Return the cluster's merged facts and its nodes, from the evidence that is about it and recent."""
     expected = settings.profile.expected_nodes
     if rules := packs.stock.evidence:
-        outlines = without_stale(outlines, settings, rules, doubts)
+        outlines = with_claims(without_stale(outlines, settings, rules, doubts), doubts)
         machines = Machines(by_identity(roster(outlines), doubts), read_sheet)
         outlines, more = without_foreign(outlines, machines.as_known_fleet(outlines, expected), rules, doubts)
         for name in more:

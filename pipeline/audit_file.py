@@ -30,6 +30,9 @@ class GateSettings(Settings):
 class AuditFile(Settings):
     format: Literal[1] = 1
     provider: str = Field(min_length=1)
+    other_names: Annotated[list[str], BeforeValidator(listed)] = Field(
+        default_factory=list, description="Names under which the provider's documents are issued"
+    )
     edition: Edition = "3.0"
     challenge: Challenge | None = Field(None, description="The text given to `probe --challenge`")
     profile: Profile | None = None
@@ -53,6 +56,7 @@ class Audit:
     gate: GateSettings = field(default_factory=GateSettings)
     waivers: list[Waiver] = field(default_factory=list)
     challenge: str | None = None
+    other_names: list[str] = field(default_factory=list)
 
 
 def load_audit(path: Path) -> Audit:
@@ -81,8 +85,19 @@ def load_audit(path: Path) -> Audit:
             raise file.error(error.message, "gate", "require", position, hint=error.hint) from None
     waivers = load_waivers(settings.waivers, criteria) if settings.waivers else []
     profile = settings.profile or Profile()
+    own = (entry for entry in settings.sources if entry["type"] == "document" and not entry.get("operator"))
+    other_names = [*settings.other_names, *(entry["entity"] for entry in own if entry.get("entity"))]
     return Audit(
-        settings.provider, sources, packs, settings.edition, profile, path, gate, waivers, settings.challenge
+        settings.provider,
+        sources,
+        packs,
+        settings.edition,
+        profile,
+        path,
+        gate,
+        waivers,
+        settings.challenge,
+        other_names=other_names,
     )
 
 

@@ -65,7 +65,7 @@ def run_audit(audit: Audit, workspace: Path, options: Options) -> Finished:
     packs = audit.packs.for_edition(audit.edition).as_sealed()
     spool, bundle = Spool(workspace), workspace / "bundle.zip"
     discard_unfinished(bundle)
-    run = Run(settings.as_of, audit.provider, options.active)
+    run = Run(settings.as_of, audit.provider, options.active, other_names=audit.other_names)
     collect(audit.sources, run, spool, options.progress, options.resume)
     with BundleWriter(bundle) as writer:
         sealer, outlines = Sealer(writer, settings, packs, audit.waivers), []

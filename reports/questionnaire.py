@@ -114,7 +114,7 @@ def _questions(policies: Iterable[Policy]) -> list[Question]:
             line(policy.category),
             policy.importance,
             line(policy.question or f"Is this true? {policy.requirement}"),
-            _BETTER_EVIDENCE[policy.best_evidence],
+            policy.shown_by or _BETTER_EVIDENCE[policy.best_evidence],
         )
         for policy in sorted(
             asked, key=lambda each: (each.category, importance_rank(each.importance), each.id)

@@ -7,7 +7,7 @@ from typing import Literal
 from clusteraudit.collectors.answers.words import simplified
 
 # `yes`, `no` and `n/a` are columns to tick.
-Role = Literal["id", "question", "answer", "note", "by", "yes", "no", "n/a"]
+Role = Literal["id", "question", "answer", "revision", "note", "by", "yes", "no", "n/a"]
 Roles = dict[Role, list[int]]
 
 _WHOSE = r"(?:(?:your|our|provider|vendor|supplier)s? )?"
@@ -22,6 +22,10 @@ _HEADINGS: dict[Role, str] = {
     "yes": "yes|y",
     "no": "no|n",
     "n/a": "n ?a|not applicable",
+    # Any other column that may hold a second answer, such as "Revised answer" or "Response, 3 March".
+    "revision": r"(?!.*\b(?:expected|required|desired|preferred|example|allowed"
+    r"|type|format|options|date|by)\b)"
+    r".*\b(?:answers?|responses?|reply|revis\w+|updated?|correct(?:ed|ion)|amend\w+|final|latest)\b.*",
 }
 _ASIDE = re.compile(r"\([^()]*\)")
 _LONGEST_HEADING = 80
@@ -37,6 +41,10 @@ def roles_of(cells: Sequence[str]) -> Roles:
                 if re.fullmatch(pattern, heading):
                     roles.setdefault(role, []).append(column)
                     break
+    if "revision" in roles and "answer" not in roles and not ("yes" in roles and "no" in roles):
+        named = [at for at in roles["revision"] if re.search(r"(?:answer|response)$", simplified(cells[at]))]
+        if named and all(len(cells[at].split()) <= 3 for at in named):
+            roles["answer"] = named
     # A column "No." numbers the rows, and a row with "Yes" in it is an answer.
     if "answer" in roles or not ("yes" in roles and "no" in roles):
         roles = {role: columns for role, columns in roles.items() if role not in ("yes", "no", "n/a")}

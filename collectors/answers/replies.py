@@ -70,7 +70,7 @@ def read_replies(rows: Sequence[Row], questions: Questions) -> Iterator[Reply]:
             answered.append((index, _by_role(_folded_in(cells, width), roles)))
     doubtful = words.doubtful_spellings([cell for _, row in answered for cell in row.get("answer", [])])
     for index, row in answered:
-        if row.keys() & {"answer", "note", *_TICKED}:
+        if row.keys() & {"answer", "note", *_TICKED} or any(map(words.is_answer, row.get("revision", []))):
             yield _reply(index, row, questions, doubtful)
 
 
@@ -101,6 +101,7 @@ def _reply(index: int, row: dict[Role, list[str]], questions: Questions, doubtfu
         return Reply(index, None, None, f"the row could be about {' or '.join(criteria)}")
     note, by = (" ".join(row.get(role, [])) for role in ("note", "by"))
     said = row.get("answer", [])
+    said = said + [cell for cell in row.get("revision", []) if cell not in said and words.is_answer(cell)]
     values = {None if words.folded(cell) in doubtful else words.value_of(cell) for cell in said}
     for column in _TICKED:
         for cell in row.get(column, []):
@@ -110,6 +111,8 @@ def _reply(index: int, row: dict[Role, list[str]], questions: Questions, doubtfu
     value = values.pop() if len(values) == 1 else None
     if not said:
         problem = f"there is no answer, only the note {_quoted([note])}"
+    elif len(values - {None}) > 1:
+        problem = f"the columns disagree ({_quoted(said)})"
     elif value is None:
         problem = f"{_quoted(said)} is not a plain yes, no or n/a"
     elif value == "yes" and (hedges := list(filter(words.is_hedge, [*row.get("note", []), by]))):

@@ -15,6 +15,7 @@ _SPELLINGS: dict[Value, set[str]] = {
 }
 _VALUES = {spelling: value for value, spellings in _SPELLINGS.items() for spelling in spellings}
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufe0f\ufeff"))
+_REFUSAL = re.compile(r"no ?[,.;:(-]|not? (?:longer|met|compliant)\b|withdrawn")
 _HEDGE = re.compile(
     r"(?:yes |it is |this is )?(?:but|however|except|only|partly|partially|in part|mostly|not yet|in progress"
     r"|coming|soon|will be|we (?:plan|will|are working)"
@@ -47,6 +48,13 @@ def doubtful_spellings(cells: Collection[str]) -> set[str]:
     crosses = {"x"} if spellings & _TICKS else set()
     points = {"0", "1"} if spellings & set("23456789") else set()
     return crosses | points
+
+
+def is_answer(cell: str) -> bool:
+    """Whether a cell of a column that may hold anything gives an answer, or takes one back."""
+    return (
+        (bool(value_of(cell)) and not cell.isdigit()) or is_hedge(cell) or bool(_REFUSAL.match(folded(cell)))
+    )
 
 
 def is_hedge(note: str) -> bool:

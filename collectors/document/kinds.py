@@ -8,10 +8,12 @@ from pydantic import BaseModel
 
 from clusteraudit.collectors.document.contract_hints import contract_hints
 from clusteraudit.collectors.document.findings import Doubt, Findings
+from clusteraudit.collectors.document.ownership import NAMES_KEY
 from clusteraudit.collectors.document.passage import Document, Passage
 from clusteraudit.collectors.document.records import TEXT_RECORD
 from clusteraudit.collectors.document.statements import REVIEW, Writer
-from clusteraudit.collectors.document.text import read_pages, split_pages
+from clusteraudit.collectors.document.text import read_contents, split_pages
+from clusteraudit.collectors.document.text.unread import Unread
 from clusteraudit.collectors.kind import FILE_RECORD, Kind
 from clusteraudit.evidence.exhibit import Exhibit
 from clusteraudit.facts.sheet import Sheet
@@ -27,6 +29,12 @@ DOCUMENT_KINDS = {
     "sla": ("A service level agreement or support policy", "sla"),
     "msa": ("A contract, for the service levels and support terms in it", "sla"),
 }
+# The key of an exhibit's context that lists what the stored text lacks.
+UNREAD_KEY = "unread"
+_ADVERSE = ("gpus_excluded", "objective_only", "withdrawn")
+_READ_IT = (
+    "Run text recognition (OCR) on the document, or read all of it and enter its facts in a `terms` file"
+)
 _NAMES = {
     "soc1": "SOC 1 report",
     "soc2": "SOC 2 report",
@@ -55,7 +63,7 @@ class Reading(BaseModel):
     unsettled: dict[str, Unsettled]
 
 
-def _read(kind: str, document: Document, plan: str | None = None) -> Findings:
+def read_findings(kind: str, document: Document, plan: str | None = None) -> Findings:
     # Imported here, since compiling the readers' patterns would slow every command that lists the kinds.
     if kind == "iso27001":
         from clusteraudit.collectors.document.attestations.iso import read_certificate
@@ -77,9 +85,17 @@ def _read(kind: str, document: Document, plan: str | None = None) -> Findings:
 def _extract(kind: str, exhibit: Exhibit, sheet: Sheet) -> None:
     stored = exhibit.record(TEXT_RECORD)
     # A `file` source stores only the file, which is then plain text or markup.
-    pages = read_pages(exhibit.record(FILE_RECORD).body) if stored.failure else split_pages(stored.text)
+    if stored.failure:
+        pages, unread = read_contents(exhibit.record(FILE_RECORD).body)
+    else:
+        pages, unread = (
+            split_pages(stored.text),
+            [Unread(*part) for part in exhibit.context.get(UNREAD_KEY, ())],
+        )
     document = Document(pages)
-    findings = _read(kind, document, exhibit.context.get("plan"))
+    findings = read_findings(kind, document, exhibit.context.get("plan"))
+    if why := _weigh_unread(findings, unread):
+        sheet.notice(f"{exhibit.title} proves nothing: {why}.")
     writer = Writer(sheet, exhibit.title, FILE_RECORD if stored.failure else TEXT_RECORD)
     wanted = DOCUMENT_KINDS[kind][1]
     # A gap at an element explains a missing list, but does not cast doubt on the documents that are there.
@@ -87,7 +103,8 @@ def _extract(kind: str, exhibit: Exhibit, sheet: Sheet) -> None:
     if findings.refusal:
         writer.refusal(unmet, findings.refusal)
     elif findings.subject == "sla":
-        writer.terms(findings)
+        provider = exhibit.context.get("provider")  # Release 0.1.0 recorded no other name.
+        writer.terms(findings, document, exhibit.context.get(NAMES_KEY, [provider] if provider else []))
     else:
         writer.attestation(findings, document, exhibit.context)
         if f"attestations.{findings.subject}" != wanted:
@@ -98,15 +115,24 @@ def _extract(kind: str, exhibit: Exhibit, sheet: Sheet) -> None:
         writer.gap(
             "contract", Doubt(f"clauses on {', '.join(hints)} need a reader", list(hints.values()), REVIEW)
         )
-    if blank := document.blank_pages[:10]:
-        sheet.notice(
-            f"{exhibit.title} has pages with no text, which may be scanned: {', '.join(map(str, blank))}."
-        )
+
+
+def _weigh_unread(findings: Findings, unread: Sequence[Unread]) -> str | None:
+    """Take back what an unread part could undo, and return why. An audit report's diagrams undo nothing."""
+    parts = [part.where for part in unread if part.is_page or findings.subject == "sla"]
+    if not parts or findings.refusal:
+        return None
+    why = f"{', '.join(parts[:5])} could not be read as text, and may be scanned"
+    for name, found in list(findings.found.items()):
+        if not (name == "holder" or (name in _ADVERSE and found.value)):
+            findings.doubt(name, why, found.passages, _READ_IT)
+    return why
 
 
 def _parse(kind: str, data: bytes) -> Reading:
-    pages = read_pages(data)
-    findings = _read(kind, Document(pages))
+    pages, unread = read_contents(data)
+    findings = read_findings(kind, Document(pages))
+    _weigh_unread(findings, unread)
     prefix = "sla" if findings.subject == "sla" else f"attestations.{findings.subject}[]"
     doubts = {"document": findings.refusal} if findings.refusal else findings.doubts
     return Reading(

@@ -56,6 +56,10 @@ def trimmed(name: str) -> str | None:
     return None if " ".join(_words(name)) in _DEFINED_TERMS else " ".join(parts)
 
 
+def own_words(name: str) -> list[str]:
+    return _split(name)[0]
+
+
 def has_legal_form(name: str) -> bool:
     return bool(_split(name)[1])
 

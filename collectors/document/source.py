@@ -6,9 +6,10 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from clusteraudit.collectors.document.kinds import DOCUMENT_KINDS
+from clusteraudit.collectors.document.kinds import DOCUMENT_KINDS, UNREAD_KEY
+from clusteraudit.collectors.document.ownership import NAMES_KEY
 from clusteraudit.collectors.document.records import document_records
-from clusteraudit.collectors.document.text import MAX_BYTES, read_pages
+from clusteraudit.collectors.document.text import MAX_BYTES, read_contents
 from clusteraudit.collectors.source import LocalPath, Plan, Run, Source, SourceError, Step
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit, Origin, Reason
@@ -49,7 +50,7 @@ class DocumentSource(Source):
     def collect(self, run: Run) -> Iterator[Exhibit]:
         try:
             data = read_file(self.path, MAX_BYTES)
-            pages = read_pages(data)
+            pages, unread = read_contents(data)
         except InputError as error:
             raise SourceError(Reason.UNPARSABLE, str(error)) from None
         context = {
@@ -57,13 +58,15 @@ class DocumentSource(Source):
             "entity": self.entity,
             "operator": self.operator,
             "plan": self.plan_name,
+            NAMES_KEY: [*run.names, self.entity] if run.names and self.entity else run.names,
+            UNREAD_KEY: [list(part) for part in unread],
         }
         yield Exhibit(
             self.kind,
             self.label,
             Origin.SUPPLIED,
             document_records(self.path.name, data, pages),
-            context={name: value for name, value in context.items() if value},
+            context={name: value for name, value in context.items() if value or name == NAMES_KEY},
             document=sha256(data).hexdigest(),
         )
 

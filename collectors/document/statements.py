@@ -1,10 +1,12 @@
 """Puts a reader's findings on the fact sheet, once it is settled whose document this is."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from clusteraudit.collectors.document import names
 from clusteraudit.collectors.document.findings import Doubt, Findings
+from clusteraudit.collectors.document.ownership import NAMES_KEY, alias_notice, said_to_be, why_not_theirs
 from clusteraudit.collectors.document.passage import Document, Passage
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts.base import Basis
@@ -52,17 +54,26 @@ class Writer:
         self._sheet.notice(f"{self._title} gives no facts: {doubt.why}.")
         self.gap(path, doubt)
 
-    def terms(self, findings: Findings) -> None:
+    def terms(self, findings: Findings, document: Document, own_names: Sequence[str]) -> None:
+        why = why_not_theirs(document, own_names, may_be_nameless=True)
+        doubt = why and f"What {self._title} gives is only a claim: {why}."
+        if notice := alias_notice(self._title, document, own_names):
+            self._sheet.notice(notice)
         for name, (value, passages, partial) in findings.found.items():
             subject = self._sheet.cluster.citing(*self._cites(passages))
-            subject.state(f"sla.{name}", value, Basis.DOCUMENTED, partial=partial)
+            subject.state(f"sla.{name}", value, Basis.DOCUMENTED, partial=partial, doubt=doubt)
         self._doubts("sla", findings)
 
-    def attestation(self, findings: Findings, document: Document, context: Mapping[str, str]) -> None:
+    def attestation(self, findings: Findings, document: Document, context: Mapping[str, Any]) -> None:
         own = f"attestations.{findings.subject}"
         operator = unicodedata.normalize("NFC", context.get("operator", ""))  # as a terms file gives it
         expected = context.get("entity") or operator or context.get("provider", "")
         is_theirs = _is_held_by(findings, document, expected)
+        if not (is_theirs or operator or context.get("entity")) and expected:
+            others = context.get(NAMES_KEY, ())[1:]
+            if alias := next((name for name in others if _is_held_by(findings, document, name)), None):
+                is_theirs = True
+                self._sheet.notice(said_to_be(self._title, alias, expected))
         has_upstream = findings.subject in ("soc2", "iso27001")
         upstream = f"attestations.upstream.{findings.subject}"
         if is_theirs and not operator:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from clusteraudit.collectors.drills import cues
+from clusteraudit.collectors.drills import cues, events
 from clusteraudit.collectors.drills.entries import TIMED, Entry, Reading
 from clusteraudit.collectors.drills.logs import Log, Quoted
 from clusteraudit.collectors.drills.moments import seconds_between
@@ -26,6 +26,7 @@ class Borne:
     values: dict[str, Any] = field(default_factory=dict)
     quotes: dict[str, list[tuple[str, Quoted]]] = field(default_factory=dict)  # by field: log and line
     doubts: dict[str, str] = field(default_factory=dict)  # by field: why its line does not show it
+    other_event: str | None = None  # This says why the timed lines are not those of this kind of trial.
 
     @property
     def unsupported(self) -> list[str]:
@@ -54,6 +55,8 @@ def bear_out(entry: Entry, logs: Mapping[str, Log]) -> Borne:
         lines = [quoted for _, quoted in borne.quotes.get(name) or borne.quotes[TIMED]]
         if doubt := _doubt(entry.kind, name, borne.values[name], lines):
             borne.doubts[name] = doubt
+    if timed := borne.quotes.get(TIMED):
+        borne.other_event = events.why_another_event(entry.kind, [quoted for _, quoted in timed])
     return borne
 
 

@@ -7,8 +7,8 @@ import re
 
 from clusteraudit.collectors.drills.logs import Quoted
 
-_FAULT = r"xid|inject|fault|fail|err|ecc|\bras\b|fallen|lost|reset|unhealthy|hang|timeout"
-_DRAINED = (
+FAULT = r"xid|inject|fault|fail|err|ecc|\bras\b|fallen|lost|reset|unhealthy|hang|timeout"
+DRAINED = (
     r"(?<!un)(?:drain|cordon)|\bdrng\b|\bdown\b|(?:un|not)schedulable|noschedule|schedulingdisabled|quarantin"
 )
 _NOT_DRAINED = (
@@ -43,20 +43,20 @@ _TALLIES = {
 }
 
 
-def _says(pattern: str, text: str) -> bool:
+def says(pattern: str, text: str) -> bool:
     return bool(re.search(pattern, text, re.IGNORECASE))
 
 
 def doubt_about_span(kind: str, start: Quoted, end: Quoted) -> str | None:
     if kind == "gpu_faults":  # its last line may well name the failure
-        return None if _says(_FAULT, start.line) else f"line {start.number} names no fault"
-    return f"line {end.number} reports a failure" if _says(_FAILED, end.line) else None
+        return None if says(FAULT, start.line) else f"line {start.number} names no fault"
+    return f"line {end.number} reports a failure" if says(_FAILED, end.line) else None
 
 
 def doubt_about_duration(kind: str, quoted: Quoted) -> str | None:
-    if _says(r"^(?:user|sys) ", quoted.line):
+    if says(r"^(?:user|sys) ", quoted.line):
         return f"line {quoted.number} gives processor time"
-    if not quoted.has_duration and not _says(_TIME_TAKEN, quoted.line):
+    if not quoted.has_duration and not says(_TIME_TAKEN, quoted.line):
         return f"line {quoted.number} does not say that its figure is a time"
     return None if kind == "gpu_faults" else doubt_about_span(kind, quoted, quoted)
 
@@ -64,7 +64,7 @@ def doubt_about_duration(kind: str, quoted: Quoted) -> str | None:
 def doubt_about_figure(name: str, quoted: Quoted) -> str | None:
     if name not in _TALLIES:
         return None
-    if not _says(_TALLIES[name], quoted.words):
+    if not says(_TALLIES[name], quoted.words):
         return f"the words quoted from line {quoted.number} do not name what is counted"
     if len(set(quoted.figures(is_duration=False))) > 1:
         return f"the words quoted from line {quoted.number} hold several figures"
@@ -73,12 +73,12 @@ def doubt_about_figure(name: str, quoted: Quoted) -> str | None:
 
 def doubt_about_yes(name: str, quoted: Quoted) -> str | None:
     if name == "drained":
-        is_shown = _says(_DRAINED, quoted.line) and not _says(_NOT_DRAINED, quoted.line)
+        is_shown = says(DRAINED, quoted.line) and not says(_NOT_DRAINED, quoted.line)
         return None if is_shown else f"line {quoted.number} shows no drain or cordon"
-    if not _says(_SUBJECTS.get(name, ""), f" {quoted.line}"):
+    if not says(_SUBJECTS.get(name, ""), f" {quoted.line}"):
         return f"line {quoted.number} does not speak of it"
     if name == "reason_given":  # a reason tells of a failure
-        is_denied = _says(r"no reason|reason\W*(?:\(null\)|none|n/a|$)", quoted.line)
+        is_denied = says(r"no reason|reason\W*(?:\(null\)|none|n/a|$)", quoted.line)
     else:
-        is_denied = _says(_FAILED, quoted.line) or _says(_DENIED, quoted.line)
+        is_denied = says(_FAILED, quoted.line) or says(_DENIED, quoted.line)
     return f"line {quoted.number} seems to say otherwise" if is_denied else None

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from math import isclose
 
-from clusteraudit.collectors.drills.moments import Moment, moment_in, without_timestamps
+from clusteraudit.collectors.drills.moments import Moment, day_of, moment_in, without_timestamps
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.text import strip_ansi
 
@@ -19,6 +20,7 @@ _DURATION = re.compile(
     rf"(?<![\w.:-])(?<!\d,)(?:(?P<parts>(?:{_DIGITS} ?{_UNIT}[ ,]{{0,2}})+)"
     r"|(?:(?P<days>\d+)-)?(?P<clock>\d+(?::\d\d){1,2}(?:\.\d+)?))"
 )
+_END_LINES, _LONGEST_LEAD = 500, 200
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
@@ -56,6 +58,12 @@ class Log:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self._lines = [" ".join(line.split()) for line in strip_ansi(text).split("\n")]
+
+    @property
+    def last_day(self) -> date | None:
+        """The latest day at either end of the log, which dates its lines that have no timestamp."""
+        ends = self._lines[:_END_LINES] + self._lines[-_END_LINES:]
+        return max(filter(None, (day_of(line[:_LONGEST_LEAD]) for line in ends)), default=None)
 
     def find(self, quote: str) -> Quoted:
         """The one line that holds these whole words, whatever the spacing."""

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from clusteraudit.evidence.errors import InputError
 
@@ -24,6 +24,7 @@ _FORMS = [
         r"^\[ ?(?P<uptime>\d{1,9}\.\d+)\]",
     )
 ]
+_BEFORE_TIMESTAMP = re.compile(r"^\W*(?:[\w.-]+\W+)?$|\b(?:ts|time|timestamp)\W+$")
 _EPOCH = datetime.fromtimestamp(0, UTC).replace(tzinfo=None)
 _LEAP_YEAR, _PLAIN_YEAR = 2000, 2001
 
@@ -33,6 +34,10 @@ class Moment:
     time: datetime
     clock: str = "local"  # "UTC", "local", "uptime", or the name of a zone whose offset we do not presume
     has_year: bool = True
+
+    @property
+    def day(self) -> date | None:
+        return self.time.date() if self.has_year and self.clock != "uptime" else None
 
 
 def without_timestamps(line: str) -> str:
@@ -53,6 +58,15 @@ def moment_in(line: str, start: int = 0, end: int | None = None) -> Moment:
         "the line has no date and time that can be read",
         hint="A bare time of day will not do. Log with `date -Is`, or quote a line that gives the duration.",
     )
+
+
+def day_of(line: str) -> date | None:
+    """Return the day on which a line was logged. A date further on in it is that of something else."""
+    for form in _FORMS:
+        if (found := form.search(line)) and _BEFORE_TIMESTAMP.search(line[: found.start()]):
+            with suppress(ValueError, OverflowError):
+                return _moment(found.groupdict()).day
+    return None
 
 
 def _moment(parts: dict[str, str]) -> Moment:

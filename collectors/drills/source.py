@@ -9,7 +9,7 @@ from pydantic import PrivateAttr, model_validator
 
 from clusteraudit.collectors.drills.bearing import CIRCUMSTANCES, bear_out
 from clusteraudit.collectors.drills.entries import TIMED, Entry, read_entries
-from clusteraudit.collectors.drills.kinds import DRILLS, ENTRIES_RECORD, LOG_PREFIX
+from clusteraudit.collectors.drills.kinds import DAYS_KEY, DRILLS, ENTRIES_RECORD, LOG_PREFIX
 from clusteraudit.collectors.drills.logs import Log
 from clusteraudit.collectors.source import LocalPath, Plan, Run, Source, Step
 from clusteraudit.evidence.errors import InputError
@@ -32,14 +32,18 @@ class DrillsSource(Source):
         """So that a misquoted line shows before any cluster is contacted."""
         if entries := list(read_entries(load_yaml(self.path))):
             texts = self._log_texts(entries)
-            quoted = self._check(entries, {name: Log(name, text) for name, text in texts.items()})
+            whole = {name: Log(name, text) for name, text in texts.items()}
+            quoted = self._check(entries, whole)
+            days = {name: day.isoformat() for name in quoted if (day := whole[name].last_day)}
             lines = "\n".join(entry.model_dump_json(exclude_defaults=True) for entry in entries)
             logs = (
                 Record(LOG_PREFIX + name, name, _only_lines(texts[name], numbers).encode())
                 for name, numbers in quoted.items()
             )
             records = (Record(ENTRIES_RECORD, self.path.name, lines.encode()), *logs)
-            self._exhibits = [Exhibit(DRILLS.name, self.label, Origin.SUPPLIED, records)]
+            self._exhibits = [
+                Exhibit(DRILLS.name, self.label, Origin.SUPPLIED, records, context={DAYS_KEY: days})
+            ]
         return self
 
     @property

@@ -1,14 +1,18 @@
 """Reads a saved output as evidence."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
+from clusteraudit.collectors.document.kinds import DOCUMENT_KINDS
+from clusteraudit.collectors.document.ownership import NAMES_KEY
 from clusteraudit.collectors.file.trimming import trimmed
 from clusteraudit.collectors.kind import FILE_RECORD
 from clusteraudit.collectors.registry import file_kind
-from clusteraudit.collectors.source import LocalPath, Plan, SavedOutputSource, Step
+from clusteraudit.collectors.source import LocalPath, Plan, Run, SavedOutputSource, Step
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit, Origin, Record
 from clusteraudit.evidence.files import read_file
@@ -57,6 +61,10 @@ class FileSource(SavedOutputSource):
         body = (trimmed(kind, text, self.node) if kind.is_output else text).encode()
         record = Record(FILE_RECORD, self.path.name, body)
         return Exhibit(self.kind, self.label, Origin.SUPPLIED, (record,), self.node)
+
+    def collect(self, run: Run) -> Iterator[Exhibit]:
+        is_document = self.kind in DOCUMENT_KINDS
+        yield replace(self.exhibit, context={NAMES_KEY: run.names}) if is_document else self.exhibit
 
 
 def parse_file(kind: str, path: Path) -> str:

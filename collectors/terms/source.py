@@ -4,17 +4,20 @@ import os
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import PrivateAttr, ValidationInfo, model_validator
 
 from clusteraudit.collectors.document.confidential import CONTEXT_KEY, looks_confidential
+from clusteraudit.collectors.document.ownership import alias_notice
+from clusteraudit.collectors.document.passage import Document
 from clusteraudit.collectors.document.records import TEXT_RECORD, document_records
 from clusteraudit.collectors.document.text import MAX_BYTES, Found, find_quote, join_pages, read_pages
 from clusteraudit.collectors.source import LocalPath, Plan, Run, Source, Step
 from clusteraudit.collectors.terms.bearing import locate
 from clusteraudit.collectors.terms.entries import Entry, Header, read_entries
-from clusteraudit.collectors.terms.kinds import ENTRIES_RECORD, TERMS
+from clusteraudit.collectors.terms.kinds import DOUBTS_KEY, ENTRIES_RECORD, NOTICE_KEY, TERMS
+from clusteraudit.collectors.terms.standing import why_only_a_claim
 from clusteraudit.evidence.errors import InputError, suggest
 from clusteraudit.evidence.exhibit import Exhibit, Origin, Record
 from clusteraudit.evidence.files import read_file
@@ -67,9 +70,7 @@ class TermsSource(Source):
             if isinstance(group, _Quoted):
                 records = (self._typed(group.entries), *_records(group, run.provider))
                 title, digest = f"{self.label} quoting {group.name}", sha256(group.data).hexdigest()
-                context = (
-                    {CONTEXT_KEY: True} if looks_confidential(group.name, join_pages(group.pages)) else {}
-                )
+                context = _context(group, run.names)
                 yield Exhibit(TERMS.name, title, Origin.SUPPLIED, records, context=context, document=digest)
             else:
                 yield Exhibit(TERMS.name, self.label, Origin.SUPPLIED, (self._typed(group),))
@@ -110,6 +111,21 @@ class TermsSource(Source):
 
 def _is_among(path: Path, files: list[Path]) -> bool:
     return any(map(path.samefile, files))
+
+
+def _context(quoted: _Quoted, names: list[str]) -> dict[str, Any]:
+    """What only the whole document shows, since the bundle may hold no more than passages of it."""
+    document = Document(quoted.pages)
+    context: dict[str, Any] = {
+        DOUBTS_KEY: [
+            why_only_a_claim(entry, document, names, is_named=quoted.is_named) for entry in quoted.entries
+        ]
+    }
+    if notice := alias_notice(quoted.name, document, names):
+        context[NOTICE_KEY] = notice
+    if looks_confidential(quoted.name, join_pages(quoted.pages)):
+        context[CONTEXT_KEY] = True
+    return context
 
 
 def _records(quoted: _Quoted, provider: str) -> tuple[Record, ...]:

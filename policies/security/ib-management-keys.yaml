@@ -5,6 +5,7 @@ category: security
 importance: major
 since: "1.0"
 best_evidence: attested
+shown_by: The subnet manager's opensm.conf, with its keys masked
 applies: scope.infiniband
 check: |
   fabric.keys.m == "set" && fabric.keys.m_protection_level > 0

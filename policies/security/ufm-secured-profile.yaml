@@ -5,6 +5,7 @@ category: security
 importance: major
 since: "2.0"
 best_evidence: attested
+shown_by: UFM's opensm.conf, with its keys masked, and the documentation of its rate limits
 applies: scope.infiniband
 check: |
   fabric.manager.product == "ufm"

@@ -4,9 +4,19 @@ from clusteraudit.collectors.document.text.pages import (
     MAX_BYTES,
     is_binary,
     join_pages,
+    read_contents,
     read_pages,
     split_pages,
 )
 from clusteraudit.collectors.document.text.quotes import Found, find_quote
 
-__all__ = ["MAX_BYTES", "Found", "find_quote", "is_binary", "join_pages", "read_pages", "split_pages"]
+__all__ = [
+    "MAX_BYTES",
+    "Found",
+    "find_quote",
+    "is_binary",
+    "join_pages",
+    "read_contents",
+    "read_pages",
+    "split_pages",
+]

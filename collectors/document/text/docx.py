@@ -5,6 +5,7 @@ import re
 import zipfile
 from xml.parsers import expat
 
+from clusteraudit.collectors.document.text.unread import Unread
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.files import MIB, format_size
 
@@ -16,10 +17,11 @@ _NOTES = re.compile(r"word/(?:footer\d*|footnotes|endnotes)\.xml")
 _MOST_SIDE_PARTS = 20
 _SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPrChange"}
 _HIDING = {"vanish", "strike", "dstrike"}
+_LARGE_PICTURE = 10 * 914_400**2  # Ten square inches, in the units of a Word drawing.
 _CHARACTERS = {"tab": "\t", "cr": "\n", "noBreakHyphen": "-"}
 
 
-def docx_text(data: bytes) -> str:
+def docx_text(data: bytes) -> tuple[str, list[Unread]]:
     """Pages are separated by form feeds, where Word last broke them."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -35,7 +37,9 @@ def docx_text(data: bytes) -> str:
                 raise InputError(
                     f"the Word file unpacks to more than the limit of {format_size(MAX_XML_BYTES)}"
                 )
-            return "".join(_Reader().read(archive, name) for name in parts)
+            readers = {name: _Reader() for name in parts}
+            text = "".join(reader.read(archive, name) for name, reader in readers.items())
+            return text, readers[body].unread
     except InputError:
         raise
     except Exception:  # A damaged archive fails in many ways.
@@ -45,6 +49,8 @@ def docx_text(data: bytes) -> str:
 class _Reader:
     def __init__(self) -> None:
         self._pieces: list[str] = []
+        self.unread: list[Unread] = []
+        self._extent = 0
         self._skipped_depth = 0
         self._cell_depth = 0
         self._in_text = False
@@ -81,6 +87,12 @@ class _Reader:
             self._page_has_text = False
         elif tag == "br":
             self._pieces.append(" " if self._cell_depth else "\n")
+        elif tag == "extent":
+            self._extent = int(values.get("cx", 0)) * int(values.get("cy", 0))
+        elif tag == "blip" and self._extent >= _LARGE_PICTURE:
+            self.unread.append(Unread("a picture", is_page=self._extent >= 4 * _LARGE_PICTURE))
+        elif tag in ("OLEObject", "altChunk"):
+            self.unread.append(Unread("an embedded file"))
         elif tag in _CHARACTERS:
             self._pieces.append(_CHARACTERS[tag])
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from clusteraudit.collectors.document.text.docx import docx_text
 from clusteraudit.collectors.document.text.markup import markup_text
 from clusteraudit.collectors.document.text.pdf import RECOGNISE, pdf_pages
+from clusteraudit.collectors.document.text.unread import Contents
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.files import MIB
 from clusteraudit.evidence.text import decode, strip_ansi
@@ -28,28 +29,34 @@ def is_binary(data: bytes) -> bool:
 
 
 def read_pages(data: bytes) -> list[str]:
+    return read_contents(data).pages
+
+
+def read_contents(data: bytes) -> Contents:
     """The text of a PDF, DOCX, HTML, Markdown or text file. Raises InputError if it has none."""
     for marks, name, hint in _OTHER_FORMATS:
         if data.startswith(marks):
             raise InputError(f"this is {name}, which cannot be read", hint=hint)
     if data.startswith(_ZIP_MARKS):
-        pages = split_pages(docx_text(data))
+        text, unread = docx_text(data)
+        pages = split_pages(text)
     elif is_binary(data):
-        pages = pdf_pages(data)
+        pages, unread = pdf_pages(data)
     else:
-        pages = _text_pages(data)
+        pages, unread = _text_pages(data)
     if sum(map(len, pages)) > MAX_CHARACTERS:
         raise InputError(f"the document has more than the limit of {MAX_CHARACTERS:,} characters")
     if not any(map(str.strip, pages)):
         raise InputError("the document has no text")
-    return [_tidy(page) for page in pages]
+    return Contents([_tidy(page) for page in pages], list(dict.fromkeys(unread)))
 
 
-def _text_pages(data: bytes) -> list[str]:
+def _text_pages(data: bytes) -> Contents:
     text = decode(data)
     if "\0" in text:
         raise InputError("this is not a document that can be read", hint=_CONVERT)
-    return split_pages(markup_text(strip_ansi(text)))
+    text, unread = markup_text(strip_ansi(text))
+    return Contents(split_pages(text), unread)
 
 
 def _tidy(page: str) -> str:

@@ -1,6 +1,11 @@
 """The text of a PDF, taken in a child process so that a hostile file cannot hang or exhaust the audit."""
 
+import re
+from collections.abc import Iterator
+
 from clusteraudit.collectors.document.text import pdf_worker
+from clusteraudit.collectors.document.text.furniture import without_furniture
+from clusteraudit.collectors.document.text.unread import Contents, Unread
 from clusteraudit.collectors.isolated import read_isolated
 from clusteraudit.evidence.errors import InputError
 
@@ -8,6 +13,13 @@ MAX_PAGES = 1000
 TIME_LIMIT_S = 180.0
 
 _FEWEST_LETTERS_A_PAGE = 25
+_STAMP_LETTERS = 120  # A scanned page may have a heading, a number or a signing service's stamp as text.
+_COVER_LETTERS = 300
+_SMALL_IMAGE, _LARGE_IMAGE, _WHOLE_PAGE = 0.02, 0.12, 0.85  # These are shares of a page.
+_CURVES_OF_A_SENTENCE = 300
+_TITLE = re.compile(
+    r"\A.{0,200}\b(?:agreement|report|terms|SLA|certificate|policy)\b", re.IGNORECASE | re.DOTALL
+)
 RECOGNISE = "Run text recognition (OCR) on it, or ask for the original."
 _PROBLEMS = {
     "encrypted": ("the PDF is encrypted with a password", "Save a copy that opens without one."),
@@ -16,7 +28,7 @@ _PROBLEMS = {
 }
 
 
-def pdf_pages(data: bytes) -> list[str]:
+def pdf_pages(data: bytes) -> Contents:
     reply = read_isolated(pdf_worker.__name__, data, MAX_PAGES, TIME_LIMIT_S, "the PDF")
     reply = reply or {"problem": "broken"}
     if "problem" in reply:
@@ -24,7 +36,26 @@ def pdf_pages(data: bytes) -> list[str]:
         raise InputError(message.format(pages=MAX_PAGES), hint=hint)
     pages: list[str] = reply["pages"]
     _require_text(pages)
-    return pages
+    unread = list(_unread_pages(pages, reply["drawings"]))
+    return Contents(pages, unread + [Unread("an attached file")] * reply["has_attachments"])
+
+
+def _unread_pages(pages: list[str], drawings: list[tuple[float, int]]) -> Iterator[Unread]:
+    for number, (page, (image_share, curves)) in enumerate(
+        zip(without_furniture(pages), drawings, strict=True), 1
+    ):
+        visible = "".join(page.split())
+        is_drawn = (
+            image_share >= (_LARGE_IMAGE if visible else _SMALL_IMAGE) or curves >= _CURVES_OF_A_SENTENCE
+        )
+        if number == 1 and len(visible) < _COVER_LETTERS and _TITLE.search(page):
+            continue  # A cover may have a photograph.
+        is_garbled = len(visible) > _STAMP_LETTERS and sum(map(str.isalnum, visible)) < len(visible) / 10
+        if is_garbled or (is_drawn and len(visible) < _STAMP_LETTERS):
+            yield Unread(f"page {number}", is_page=True)
+        # An image under the whole of a page with text is its letterhead, or a scan that was recognised.
+        elif is_drawn and _LARGE_IMAGE <= image_share < _WHOLE_PAGE:
+            yield Unread(f"a picture on page {number}")
 
 
 def _require_text(pages: list[str]) -> None:

@@ -199,3 +199,40 @@ def test_a_secret_in_a_note_stays_out_and_costs_no_answer():
 def test_files_that_cannot_be_read(content, cause):
     with pytest.raises(InputError, match=cause):
         exhibit_of(content)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "counts"),
+    [
+        ("Revised answer", "No", False),
+        ("Answer 2", "no", False),
+        ("Response, March", "No, it was withdrawn", False),
+        ("Correction", "not yet", False),
+        ("Revised answer", "Yes", True),
+        ("Revised answer", "", True),
+        ("Updated", "2026-11-02", True),
+        ("Revision", "0", True),
+        ("Answer required", "No", True),
+    ],
+)
+def test_a_second_answer_column(heading, cell, counts):
+    stated, _ = read(f"ID;Answer;{heading}\n{GPUS};Yes;{cell}\n")
+    assert stated == ({GPUS: "yes"} if counts else {})
+
+
+def test_a_revision_on_another_sheet_disputes_the_answer():
+    first, later = [["ID", "Answer"], [GPUS, "yes"]], [["ID", "Notes", "Revised answer"], [GPUS, "", "no"]]
+    assert read(xlsx(First=first, Later=later), "a.xlsx")[0] == {}
+
+
+@pytest.mark.parametrize("rows", [f"{GPUS},no", f"{GPUS},yes\n{GPUS},no", f"{GPUS},partly"])
+def test_files_that_disagree_decide_nothing(rows):
+    result = audit_of(exhibit_of(f"ID,Answer\n{GPUS},yes"), exhibit_of(f"ID,Answer\n{rows}"))
+    assert result.verdict(GPUS).status == "unknown"
+
+
+def test_a_yes_is_a_claim_where_a_configuration_would_decide():
+    criteria = ["security.ib-management-keys", "security.ufm-secured-profile", "reliability.ticket-owner"]
+    answers = exhibit_of("\n".join(f"{name},yes" for name in criteria))
+    result = audit_of(answers, profile={"fabric": "infiniband"})
+    assert [result.verdict(name).claim for name in criteria] == [True, True, False]

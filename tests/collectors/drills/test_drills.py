@@ -21,10 +21,11 @@ LOG = """\
 2026-11-02T10:01:30Z third request
 2026-11-02T10:0{second} second done
 2026-11-02T10:0{third} third done
-2026-11-03T11:00:00Z soak over
+2026-11-03T11:00:00Z all over
 {soon_line}
 2026-11-02T09:59:59Z injecting Xid 79
 2026-11-02T10:0{second} node gpu017 drained, reason: Xid 79
+2026-11-02T10:00:00Z rebooting
 boot id changed; /home mounted; 8 GPUs found; all rails Active
 joined {joined} nodes
 Xid errors: {errors}
@@ -46,7 +47,7 @@ GOOD = {
 }  # fmt: skip
 BAD = {
     "soon": "15Z", "second": "5:00Z", "third": "6:00Z", "joined": 3, "errors": 2, "busbw": 120.5, "mfu": 22.5,
-    "tokens": 6000, "faults": 30, "launched": 11, "soon_line": "real 4m2s", "took": 242, "end": "soak over",
+    "tokens": 6000, "faults": 30, "launched": 11, "soon_line": "real 4m2s", "took": 242, "end": "all over",
     "attempts": 4, "by_hand": "true",
 }  # fmt: skip
 RECORDS = """\
@@ -79,19 +80,20 @@ inference_runs:
 gpu_faults:
   - {log: a.log, seconds: {start: injecting, end: gpu017 drained}, drained: true,
      reason_given: {value: true, line: "reason: Xid 79"}, by_hand: $by_hand, healthy_nodes_drained: false}
-node_replacements: [{log: a.log, seconds: SPAN, by_hand: false}]
+node_replacements: [{log: a.log, seconds: {start: injecting, end: $end}, by_hand: false}]
 reboots:
-  - {log: a.log, seconds: SPAN, by_hand: false, boot_id_changed: {value: true, line: boot id changed},
+  - {log: a.log, seconds: {start: rebooting, end: $end}, by_hand: false,
+     boot_id_changed: {value: true, line: boot id changed},
      mounts_back: {value: true, line: /home mounted}, gpus_back: {value: true, line: 8 GPUs found},
      fabric_up: {value: true, line: all rails Active}}
 burn_ins:
-  - {log: a.log, seconds: {start: request sent, end: soak over}, loads: [tensor-cores, memory, fabric],
+  - {log: a.log, seconds: {start: request sent, end: all over}, loads: [tensor-cores, memory, fabric],
      hardware_xids: ERRORS, link_flaps: NONE, thermal_throttles: {value: 0, line: "throttles: 0"}}
 service_periods:
   - {log: a.log, gpu_hours: {value: 120000, line: 120000 GPU-hours},
      interruptions: {value: $faults, line: $faults interruptions}}
 network_soaks:
-  - {log: a.log, seconds: {start: request sent, end: soak over}, link_flaps: NONE,
+  - {log: a.log, seconds: {start: request sent, end: all over}, link_flaps: NONE,
      carrier_changes: {value: 0, line: "carrier changes: 0"},
      collective_errors: ERRORS, node_loss_percent: LOSS, internet_loss_percent: LOSS}
 admissions: [{log: a.log, seconds: SPAN}]
@@ -226,7 +228,7 @@ def test_replay_reads_the_stored_log(tmp_path):
         (ADMISSION.replace("first done", "never"), r"drills.yaml:3: seconds: no line of a.log holds 'never'"),
         (ADMISSION.replace("first done", "done"), "lines 2 and 5 of a.log both hold"),
         (ADMISSION.replace("first done", "flaps"), "no date and time"),
-        (ADMISSION.replace("request sent", "soak over"), "not after the start"),
+        (ADMISSION.replace("request sent", "all over"), "not after the start"),
         (ADMISSION.replace("{start", "{value: 5, start"), "15 s apart, not 5"),
         (ADMISSION.replace("a.log", "../a.log"), "there is no log"),
         (ADMISSION.replace("log: a.log", "name: x"), "no log is named"),

@@ -1,0 +1,264 @@
+"""Whether the sentences around a quote say otherwise than the value that it is quoted for.
+
+No rule can tell that a passage means yes. These catch one that denies the value, only hopes for it, or gives
+its opposite.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from clusteraudit.collectors.document.passage import Document, pattern
+from clusteraudit.collectors.document.text import find_quote
+from clusteraudit.collectors.terms.entries import Entry
+from clusteraudit.collectors.terms.polarity import clauses, is_hoped, is_negative, moods
+
+
+class Wording(NamedTuple):
+    """Patterns for one value of one fact."""
+
+    says: str = ""  # The passage must not only deny or hope for this.
+    opposite: str = ""  # It must not affirm this,
+    unless: str = ""  # unless it also affirms this.
+    is_burden: bool = False  # "No fee" or "no need" denies what it says.
+
+
+_FEE = r"(?:charg|fees?\b|bill|pay|invoic|rent\b|cost)"
+_STOPS = r"stop|suspend|paus|waiv|ceas|abate"
+_REFUNDS = r"credit|refund|rebate|deduct|reimburs"
+_DOWN = r"(?:outage|down|repair|unavailab|fault|fail|unusable|maintenance)"
+_RUNS_ON = (
+    r"continu(?:es?|ing)\b(?! (?:once|after|only|from|upon))|keeps? (?:runn|accru|pay|bill)"
+    r"|remains? (?:payable|due|liable|responsible)|still (?:\w+ )?"
+    rf"(?:{_FEE}|due|accru|appl|owe)|in full|non-?refundable|even (?:during|for)|whether or not"
+    rf"|{_FEE}.*\b(?:regardless|irrespective|even\W*$)|(?:is|are|be) (?:charged|billed|payable"
+    rf"|due)(?=.*{_DOWN})"
+    rf"|(?:accrues?|appl(?:y|ies)|runs?|pays?) (?:\w+ ){{0,3}}(?:during|throughout|for) (?=.*{_DOWN})"
+    rf"|{_DOWN}\w* (?:\w+ ){{0,3}}(?:is|are) (?:charged|billed|billable|chargeable)"
+)
+_HANDED_OVER = r"(?:accept|hand(?:ed |-)?over|deliver|ready|passe[sd]|go-live)"
+_STARTS = Wording(
+    _HANDED_OVER,
+    r"(?:from|on|upon|at|with) (?:the )?(?:\w+ ){0,3}(?:sign(?:ing|ature)|execution"
+    r"|effective date|start date|order"
+    r"|creation|provisioning|booking)|(?:order|contract|agreement|instance|cluster|node)s? (?:is"
+    r"|are) (?:placed"
+    rf"|signed|created|requested)|(?:before|prior to|ahead of) (?:\w+ ){{0,3}}{_HANDED_OVER}|whether or not",
+    rf"(?:on|upon|from|after|at|until|once|following|(?:day|date) of) (?:\w+ ){{0,3}}{_HANDED_OVER}"
+    rf"|(?:is|been|are) {_HANDED_OVER}",
+)
+_SHARED = (
+    r"shared? (?:\w+ ){0,3}(?:with|between|among|by) (?:\w+ )?(?:other|several|multiple|customers|tenants)"
+)
+_UNSHARED = Wording(
+    opposite=rf"{_SHARED}|multi-?tenant|(?:other|several) (?:customers|tenants) (?:may |can )?share"
+)
+_COSTS = Wording(
+    opposite=r"(?:extra|additional|separate) (?:cost|fee|charge)|costs? (?:extra|usd|eur|\W?\d)"
+    r"|paid (?:\w+ )?(?:tier|plan|support|add-on)|(?:is|are) (?:charged|billed)|for a fee"
+)
+_BY_HAND = r"by hand|manual(?:ly)?\b"
+_AUTOMATED = Wording(opposite=_BY_HAND, unless="automat|terraform|api\\b|console|pipeline")
+_BY_TICKET = Wording(
+    opposite=rf"ticket|contact(?:ing)? (?:us|support)|{_BY_HAND}",
+    unless="yourself|self-serv|console|api\\b|cli\\b",
+)
+_ENCRYPTED = Wording("encrypt|tls", "unencrypted|plain ?text|in the clear|clear ?text")
+_UNSET = Wording(opposite="default|unset|disabled", unless="non-default|random|secret|chang")
+
+# By the end of the fact's path, and its value. None stands for any list or number.
+_WORDINGS: dict[tuple[str, Any], Wording] = {
+    ("during_outage", "stopped"): Wording(
+        rf"{_STOPS}|{_REFUNDS}|no {_FEE}|not (?:be )?{_FEE}", _RUNS_ON, is_burden=True
+    ),
+    ("during_outage", "credited"): Wording(_REFUNDS, _RUNS_ON, f"{_REFUNDS}|{_STOPS}"),
+    ("billing.starts", "acceptance"): _STARTS,
+    ("billing.starts", "handover"): _STARTS,
+    ("commitment", "fixed-date"): Wording(
+        "guarant|commit|binding|promis|deliver",
+        "estimat|indicative|target|approximate|non-?binding|tentative",
+    ),
+    ("may_terminate_if_late", True): Wording("terminat|cancel"),
+    ("termination_right", True): Wording("terminat|cancel"),
+    ("stage", "generally-available"): Wording(
+        "(?:generally )?available|offer", "preview|beta|early access|wait-?list|pilot", "generally available"
+    ),
+    ("separation", "host"): _UNSHARED,
+    ("nvlink_domains", "exclusive"): _UNSHARED,
+    ("fabric.dedicated", True): _UNSHARED,
+    ("sharp_unshared", True): _UNSHARED,
+    ("network.private", True): Wording("private|vpc", _SHARED),
+    ("ethernet_segments", True): Wording("segment|vlan|vxlan|vrf|isolat", _SHARED, "own|dedicated|separate"),
+    ("management_network.separate", True): Wording("separate", "same network"),
+    ("ports_isolated", True): Wording("isolated", "can reach (?:one another|each other)"),
+    ("customer_access", "none"): Wording(opposite="(?:can|may) (?:reach|access)|direct(?:ly)?\\b"),
+    ("customer_approval", True): Wording(
+        "approv|consent|permission|authori[sz]", "at any time", "approv|consent", is_burden=True
+    ),
+    ("personal_accounts", True): Wording(opposite="shared? (?:\\w+ )?(?:account|key|login|credential)"),
+    ("named_owner", True): Wording("named|owner", "shared queue", "named|owner"),
+    ("own_technicians", True): Wording(
+        opposite="landlord|third[- ]party|(?:sub)?contractor|outsourc|remote hands|partner",
+        unless="employ|our own",
+    ),
+    ("weak_nodes_held_back", True): Wording("held|hold"),
+    ("whole_cluster", True): Wording("whole|entire", "on its own|individually|one at a time", "whole|entire"),
+    ("report_shared", True): Wording("report|shared", "confidential|internal only", "you (?:get|receive)"),
+    ("single_sign_on", True): Wording("single sign|sso|oidc|saml"),
+    ("self_service_users", True): _BY_TICKET,
+    ("self_service", None): _BY_TICKET,
+    ("automated_setup", True): _AUTOMATED,
+    ("rollout_automated", True): _AUTOMATED,
+    ("reimaged", True): Wording("re-?imag"),
+    ("disks_erased", True): Wording("eras|wip"),
+    ("at_rest", True): _ENCRYPTED._replace(says="at rest", unless="encrypted at rest"),
+    ("in_transit", True): _ENCRYPTED._replace(says="in transit", unless="encrypted in transit"),
+    ("encrypted", True): _ENCRYPTED,
+    ("notifies", True): Wording("notif"),
+    ("grows_online", True): Wording(
+        "grow|expan|online", "(?:requires?|needs?) (?:\\w+ )?(?:downtime|outage)"
+    ),
+    ("around_the_clock", True): Wording(
+        "24|around the clock",
+        "(?:business|office|working) (?:hours|days)|monday|weekdays",
+        "24|around the clock",
+    ),
+    ("claim_method", "automatic"): Wording(
+        "automatic", "must (?:\\w+ ){0,2}(?:request|claim)|(?:up)?on request"
+    ),
+    ("counts_node_failure", True): Wording("count|includ|downtime", "exclud"),
+    ("counts_fabric_faults", True): Wording("fabric|infiniband|link"),
+    ("counts_nccl_timeouts", True): Wording("nccl|collective"),
+    ("opinion", "unqualified"): Wording(opposite="qualified opinion|adverse|except for the|disclaim"),
+    ("type", 2): Wording(opposite="type (?:i|1)\\b", unless="type (?:ii|2)\\b"),
+    ("independent", True): Wording("independent", "in-house|internal (?:\\w+ )?team", "independent"),
+    ("covers_gpu_service", True): Wording("gpu", "exclud\\w+ (?:\\w+ ){0,2}gpu"),
+    ("names_fabric", True): Wording("infiniband|roce|fabric", "exclud\\w+ (?:\\w+ ){0,2}(?:infiniband|roce)"),
+    **{(f"keys.{key}", "set"): _UNSET for key in ("m", "sm", "sa", "vs", "cc", "n2n", "pm", "am", "job")},
+    # A no is good news for these.
+    ("engineers_cost_extra", False): _COSTS,
+    ("audit_log.charged", False): _COSTS,
+    ("exit_fee", False): Wording(opposite="(?:exit|termination|cancellation) (?:fee|charge)|fee for leaving"),
+    ("open_to_all_members", False): Wording(opposite="(?:any|every|all) (?:member|user)s? (?:can|may)"),
+    ("do_it_yourself", False): Wording(opposite="yours to|you must (?:set|install|build)"),
+    ("best_effort", False): Wording(opposite="best[- ]effort"),
+    ("objective_only", False): Wording(opposite="objective|target", unless="credit|remed|terminat"),
+    ("gpus_excluded", False): Wording(opposite="(?:exclud|except|does not apply).*gpu|gpu.* excluded"),
+    ("logged_by_outsiders", False): Wording(opposite="(?:may|can) (?:\\w+ ){0,2}(?:log|monitor|record)"),
+    ("withdrawn", False): Wording(opposite="(?:is|was|been) (?:withdrawn|suspended|revoked)"),
+}
+# Such values and facts count against the provider, or are about the future, so a denial or a plan fits them.
+_UNFAVOURABLE = frozenset({
+    "none", "unstated", "unset", "default", "estimate", "preview", "charged", "shared", "direct", "request",
+    "creation", "fixed-date", "qualified", "adverse", "disclaimed",
+})  # fmt: skip
+_NOT_WEIGHED = re.compile(
+    r"planned_|roadmap|due_on|starts_on|\.(?:currency|unit|name|holder|system|scope|fees_listed|lists_exclusions"
+    r"|gpus_excluded|objective_only|best_effort|engineers_cost_extra|exit_fee|charged|do_it_yourself|unattested"
+    r"|withdrawn|carves_out|exceptions_noted|material_changes|leftovers_found|logged_by_outsiders|inclusive)$"
+)
+_VAGUE = frozenset({
+    "can", "may", "for", "and", "the", "per", "own", "all", "back", "node", "nodes", "customer", "tenant",
+    "provider", "gpu", "cluster", "file", "systems", "storage", "service", "data", "time", "user", "users",
+    "against", "before", "gives", "covers", "same", "kept", "stated", "given", "extra", "loss", "request",
+    "network", "job", "run", "test", "set", "cloud", "other", "end", "log", "view", "wait", "updates",
+    "volume",
+})  # fmt: skip
+_SUBJECTS = {
+    "slurm": "slurm",
+    "kubernetes": "kubernetes",
+    "backups": "back(?:ed|s)? ?ups?",
+    "spares": "spare",
+    "encryption": "encrypt",
+    "burn_in": "burn-?in",
+}
+_NO_PROMISE = re.compile(r"(?:\bnot|n't|\bno|\bnever) (?:\w+ )?(?:guarant|commit|promis|warrant|offer)")
+_LEFT_OUT_BELOW = pattern(
+    r"\b(?:not (?:\w+ )?(?:supported|available|offered|included|offer|support)|unsupported)\b"
+)
+_PLANNED_BELOW = pattern(r"\b(?:roadmap|coming soon|planned features|future plans)\b")
+_DENIES, _HOPES = "the passage seems to deny", "the passage gives only a hope or a plan for"
+
+
+def why_not_meant(entry: Entry, document: Document) -> str | None:
+    """Whole sentences are read, so that a quote cannot crop a "not" away."""
+    parts = [clause for sentence in _sentences(entry, document) for clause in clauses(sentence)]
+    found = (_doubt(path, value, parts) for path, value in leaves(entry.path, entry.value))
+    return next(filter(None, found), None) if parts else None
+
+
+def leaves(path: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from leaves(f"{path}.{name}", item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from leaves(path, item)
+    else:
+        yield path, value
+
+
+def _sentences(entry: Entry, document: Document) -> Iterator[str]:
+    for quote in entry.quote:
+        found = find_quote([document.flat], quote)
+        if not found or (start := document.flat.find(found.text)) < 0:
+            yield quote
+            continue
+        for sentence in document.whole.span(start, start + len(found.text)).sentences():
+            above = sentence.introduction() if sentence.is_item or sentence.is_heading else None
+            if above and above.has(_LEFT_OUT_BELOW):
+                yield f"not {sentence.text}"
+            elif above and above.has(_PLANNED_BELOW):
+                yield f"roadmap {sentence.text}"
+            else:
+                yield sentence.text
+
+
+def _doubt(path: str, value: Any, parts: list[str]) -> str | None:
+    name = path.rpartition(".")[2]
+    subjects = [_SUBJECTS[step] for step in path.split(".")[:-1] if step in _SUBJECTS]
+    if wording := _wording(path, value):
+        if _affirms(parts, wording.opposite) and not _affirms(parts, wording.unless):
+            return f"the passage seems to say the opposite of {name}"
+        topics = [wording.says, *subjects] if value else []
+    elif not value or value in _UNFAVOURABLE or _NOT_WEIGHED.search(path):
+        return None
+    elif value is True or (isinstance(value, str) and value[0].isalpha()):
+        topics = [*_stems(name if value is True else value), *subjects]
+    else:
+        return _doubt_about_figure(name, value, parts)
+    is_burden = bool(wording and wording.is_burden)
+    mentioned = [found for topic in topics if topic and (found := moods(parts, topic, is_burden=is_burden))]
+    for found in mentioned:
+        if "affirmed" not in found:
+            return f"{_HOPES if 'hoped' in found else _DENIES} {name}"
+    if mentioned or not value:
+        return None
+    if all(map(is_hoped, parts)):
+        return f"{_HOPES} {name}"
+    # The facts that have a wording are often rightly put in the negative, as in "no fee accrues".
+    return f"{_DENIES} {name}" if not wording and all(map(is_negative, parts)) else None
+
+
+def _wording(path: str, value: Any) -> Wording | None:
+    found = (
+        each for (end, of), each in _WORDINGS.items() if path.endswith(f".{end}") and of in (value, None)
+    )
+    return next(found, None)
+
+
+def _affirms(parts: list[str], topic: str) -> bool:
+    return bool(topic) and "affirmed" in moods(parts, topic, is_burden=True)
+
+
+def _stems(name: str) -> list[str]:
+    words = [word for word in re.findall(r"[a-z\d]{3,}", name.lower()) if word not in _VAGUE]
+    return [re.sub(r"(?<=\w{4})(?:ing|able|ation|ed|es|s|e)$", "", word) for word in words]
+
+
+def _doubt_about_figure(name: str, value: Any, parts: list[str]) -> str | None:
+    written = re.escape(f"{value:g}" if isinstance(value, float) else str(value))
+    holding = [part for part in parts if re.search(rf"(?<![\d.]){written}0*(?!\d)", part.replace(",", ""))]
+    if all(map(is_hoped, holding or parts)):
+        return f"{_HOPES} {name}"
+    return f"{_DENIES} {name}" if all(map(_NO_PROMISE.search, holding or parts)) else None

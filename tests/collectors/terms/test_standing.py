@@ -1,0 +1,191 @@
+"""A quote documents a fact only if its document is the provider's, is of the right kind, and agrees."""
+
+from dataclasses import replace
+
+import pytest
+import yaml
+
+from clusteraudit.collectors.document.passage import Document
+from clusteraudit.collectors.source import Run
+from clusteraudit.collectors.terms.entries import Entry
+from clusteraudit.collectors.terms.meaning import why_not_meant
+from clusteraudit.collectors.terms.source import TermsSource
+from clusteraudit.engine.pack import Packs, stock_pack
+from tests.audits import AS_OF, audit_of
+from tests.collectors.document.test_source import CERTIFICATE, REPORT, WORDINGS
+
+BILLING, BASELINE = "pricing.no-billing-while-unusable", "security.baseline-attestation"
+FAIR = "Charges begin on acceptance, and stop for any Node that is down."
+FAIR_TERMS = {"starts": "acceptance", "during_outage": "stopped"}
+STOPPED, CREDITED = (("contract.billing.during_outage", value) for value in ("stopped", "credited"))
+ACCEPTANCE = "contract.billing.starts", "acceptance"
+SNAPSHOTS, SSO = ("storage.volume_snapshots", True), ("provider.access.single_sign_on", True)
+APPROVAL = "provider.security.staff_access.customer_approval", True
+LEAVING = "contract.delivery.may_terminate_if_late", True
+
+
+def doubt(fact, text, quote=None):
+    entry = Entry(path=fact[0], value=fact[1], line=1, quote=[quote or text])
+    return why_not_meant(entry, Document([text]))
+
+
+def exhibits(home, text, path, value, quote, *names, **keys):
+    (home / "paper.txt").write_text(text, encoding="utf-8")
+    entry = {"value": value, "document": "paper.txt", "quote": quote, **keys}
+    (home / "terms.yaml").write_text(yaml.safe_dump({path: entry}))
+    run = Run(AS_OF, "Kestrel Compute", other_names=names)
+    return list(TermsSource(path=home / "terms.yaml").collect(run))
+
+
+@pytest.mark.parametrize(
+    ("fact", "text"),
+    [
+        (STOPPED, "Charges continue during every outage."),
+        (STOPPED, "Charges do not stop while a Node is down."),
+        (STOPPED, "Fees remain payable in full during any downtime."),
+        (STOPPED, "The Customer shall pay for all Nodes, whether or not they are available."),
+        (STOPPED, "You are billed even when a Node is down."),
+        (STOPPED, "Fees accrue regardless of availability."),
+        (STOPPED, "Hours of downtime are charged at the usual rate."),
+        (STOPPED, "No credit or refund is given for downtime."),
+        (STOPPED, "We plan to stop charges for Nodes that are down."),
+        (CREDITED, "Downtime is not credited or refunded."),
+        (CREDITED, "The Provider may at its sole discretion credit hours of downtime."),
+        (ACCEPTANCE, "Charges begin when the order is placed."),
+        (ACCEPTANCE, "Fees accrue from the Effective Date."),
+        (ACCEPTANCE, "Billing starts on signature, before acceptance."),
+        (ACCEPTANCE, "Billing does not wait for acceptance."),
+        (LEAVING, "The Customer may not terminate for late delivery."),
+        (LEAVING, "Delay is no ground for termination."),
+        (("contract.delivery.commitment", "fixed-date"), "Delivery dates are estimates only."),
+        (("contract.delivery.acceptance_test", True), "There is no acceptance test."),
+        (("contract.spares.tested", True), "The Provider keeps no spare Nodes."),
+        (("tenancy.separation", "host"), "Hosts are shared with other customers."),
+        (("tenancy.encryption.at_rest", True), "Data is encrypted in transit but not at rest."),
+        (("tenancy.encryption.at_rest", True), "Data at rest is not encrypted."),
+        (("offering.kubernetes.stage", "generally-available"), "Managed Kubernetes is in private preview."),
+        (("offering.kubernetes.stage", "generally-available"), "We do not offer Kubernetes."),
+        (("offering.gpu_families", ["H100", "B200"]), "H100 is on offer. B200 will follow next year."),
+        (("provider.security.regimes", ["hipaa"]), "We are working towards HIPAA compliance."),
+        (("provider.service.engineers_cost_extra", False), "Engineers are reached at an additional cost."),
+        (("provider.service.own_technicians", True), "Repairs are made by the landlord's technicians."),
+        (("sla.node_uptime_percent", 99.9), "We do not guarantee 99.9% uptime."),
+        (("sla.node_uptime_percent", 99.9), "We hope to reach 99.9% uptime."),
+        (("sla.support.around_the_clock", True), "Support is staffed in business hours."),
+        (SNAPSHOTS, "Volume snapshots are not yet available."),
+        (SNAPSHOTS, "Snapshots are on our roadmap."),
+        (SNAPSHOTS, "Snapshots will be available in Q3 2027."),
+        (SNAPSHOTS, "Volume snapshots | No |"),
+        (SSO, "We don't support SAML or OIDC."),
+        (APPROVAL, "Staff may enter the Customer's Cluster without approval."),
+        (APPROVAL, "Staff do not need the Customer's consent."),
+    ],
+)
+def test_a_passage_that_says_otherwise(fact, text):
+    assert doubt(fact, text)
+
+
+@pytest.mark.parametrize(
+    ("fact", "text"),
+    [
+        (STOPPED, "No fees accrue for a Node that is down with a hardware fault."),
+        (STOPPED, "The Customer will not be charged for any hour in which a Node is unavailable."),
+        (STOPPED, "Fees shall not be payable for any period of Downtime."),
+        (STOPPED, "Billing is suspended while a Node is down, and continues once it is repaired."),
+        (STOPPED, "Charges stop for any Node that is down for more than ten continuous minutes."),
+        (STOPPED, "You pay only for healthy Nodes."),
+        (CREDITED, "Charges continue during an outage, but those hours are credited in full."),
+        (ACCEPTANCE, "No fees are due until the Customer has accepted the Cluster."),
+        (ACCEPTANCE, "The Provider shall not invoice before Acceptance."),
+        (ACCEPTANCE, "Fees accrue from the Start Date, which is the day of Acceptance."),
+        (ACCEPTANCE, "Charges begin on acceptance, and not on signature."),
+        (LEAVING, "If the Cluster is not delivered by that date, the Customer may terminate."),
+        (LEAVING, "Should the Provider not deliver on time, the Customer may without penalty cancel."),
+        (("tenancy.separation", "host"), "Hosts are never shared with other customers."),
+        (("tenancy.network.private", True), "No other customer can reach your machines."),
+        (("sla.node_uptime_percent", 99.9), "Uptime shall not fall below 99.9%."),
+        (("provider.service.engineers_cost_extra", False), "Engineers are reached at no extra cost."),
+        (("provider.storage.grows_online", True), "Capacity is added without downtime."),
+        (("offering.planned_gpu_families", ["B300"]), "We plan to offer B300 next year."),
+        (("storage.volume_snapshots", False), "Volumes have no snapshots."),
+        (SNAPSHOTS, "There is no charge for volume snapshots."),
+        (SNAPSHOTS, "Snapshots do not slow a volume down."),
+        (SNAPSHOTS, "Volumes can be snapshotted, but buckets cannot."),
+        (APPROVAL, "Staff shall not enter the Cluster without the Customer's approval."),
+        (APPROVAL, "Without the Customer's approval, staff may not enter the Cluster."),
+    ],
+)
+def test_a_passage_that_agrees(fact, text):
+    assert doubt(fact, text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We do not let you take snapshots of a volume.",
+        "We hope to let you take snapshots of a volume.",
+        "These are not supported:\n- resizing\n- take snapshots of a volume",
+    ],
+)
+def test_a_quote_cannot_crop_its_sentence(text):
+    assert doubt(SNAPSHOTS, text, "take snapshots of a volume")
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_claim"),
+    [("Kestrel Holdings, Inc.", False), ("Osprey AI Ltd", True), ("Notes", True), ("Our SLA", False)],
+)
+def test_the_whole_document_settles_whose_it_is_though_only_passages_are_kept(tmp_path, heading, is_claim):
+    (exhibit,) = exhibits(tmp_path, f"{heading}\n\n{FAIR}", "contract.billing", FAIR_TERMS, FAIR)
+    assert heading.encode() not in exhibit.to_bytes()
+    result = audit_of(exhibit)
+    assert (result.verdict(BILLING).status, result.verdict(BILLING).claim) == ("pass", is_claim)
+    assert ("does not name Kestrel Compute" in str(result.notices)) == is_claim
+
+
+def test_another_name_counts_and_is_shown(tmp_path):
+    text = f"Falcon Ventures LLC\n\n{FAIR}"
+    result = audit_of(*exhibits(tmp_path, text, "contract.billing", FAIR_TERMS, FAIR, "Falcon Ventures"))
+    assert result.verdict(BILLING).basis == "documented"
+    assert "names Falcon Ventures, which the audit file gives as another name" in str(result.notices)
+
+
+def test_a_contradicted_entry_is_a_claim_even_where_a_bare_value_counts(tmp_path):
+    text = "At Kestrel Compute a ticket has no named owner."
+    evidence = exhibits(tmp_path, text, "provider.service.named_owner", True, text)
+    assert audit_of(*evidence).verdict("reliability.ticket-owner").claim
+
+
+def test_an_old_exhibit_keeps_its_verdict_under_old_policies_only(tmp_path):
+    text = "Kestrel's charges begin when the order is placed and continue during every outage."
+    (exhibit,) = exhibits(tmp_path, text, "contract.billing", FAIR_TERMS, text)
+    old, old_pack = replace(exhibit, context={}), stock_pack().model_copy(update={"evidence": None})
+    assert audit_of(old, packs=Packs(stock=old_pack)).verdict(BILLING).basis == "documented"
+    assert audit_of(old).verdict(BILLING).claim
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (WORDINGS[REPORT][1], None),
+        ("Kestrel Compute hopes for a SOC 2 Type II Report by June 30, 2026.", "it is not a SOC 2 report"),
+        ("Kestrel Compute got a SOC 2 Type II Report on June 30, 2026.", "it is not a SOC 2 report"),
+        (WORDINGS[REPORT][1].replace("Kestrel", "Osprey"), "it is not about Kestrel Compute"),
+    ],
+    ids=["report", "hope", "announcement", "borrowed"],
+)
+def test_a_typed_report_must_cite_one(tmp_path, text, why):
+    report = {"type": 2, "opinion": "unqualified", "period_end": "2026-06-30", "covers_gpu_service": True}
+    quotes = ["SOC 2 Type II Report", "June 30, 2026"]
+    result = audit_of(*exhibits(tmp_path, text, "attestations.soc2", [report], quotes))
+    assert result.verdict(BASELINE).claim == bool(why)
+    assert [why in notice for notice in result.notices if "only a claim" in notice] == [True] * bool(why)
+
+
+@pytest.mark.parametrize(("holder", "is_claim"), [("Kestrel Compute", False), ("Fjord Hosting", True)])
+def test_a_hosts_certificate_must_be_that_hosts(tmp_path, holder, is_claim):
+    (tmp_path / "host.txt").write_text(WORDINGS[CERTIFICATE][1], encoding="utf-8")
+    entry = {"value": [{"holder": holder, "edition": 2022}], "document": "host.txt", "quote": "27001:2022"}
+    (tmp_path / "terms.yaml").write_text(yaml.safe_dump({"attestations.upstream.iso27001": entry}))
+    result = audit_of(*TermsSource(path=tmp_path / "terms.yaml").collect(Run(AS_OF, "Plover Cloud")))
+    assert ("only a claim" in str(result.notices)) == is_claim
