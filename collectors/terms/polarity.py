@@ -6,7 +6,8 @@ from typing import Literal
 Mood = Literal["affirmed", "denied", "hoped"]
 
 _CLAUSE_END = re.compile(
-    r";|[.!?] |, (?:and|so|with|which|then)\b|\b(?:but|while|whereas|although|however|because|if|when|that)\b"
+    r";|[.!?] |, (?:and|so|with|then)\b|\b(?:but|while|whereas|although|however|because|if|when"
+    r"|that|which|where)\b"
     r"|\band (?=(?:we|you|it|they|the|is|are|will|shall|has|have|can|may|\w+ (?:is|are|will|shall))\b)"
 )
 _NEGATION = re.compile(
