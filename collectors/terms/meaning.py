@@ -21,38 +21,47 @@ class Wording(NamedTuple):
     opposite: str = ""  # It must not affirm this,
     unless: str = ""  # unless it also affirms this.
     is_burden: bool = False  # "No fee" or "no need" denies what it says.
+    is_required: bool = False  # A tier turns on it, so a passage that is silent on it will not do.
 
 
 _FEE = r"(?:charg|fees?\b|bill|pay|invoic|rent\b|cost)"
 _STOPS = r"stop|suspend|paus|waiv|ceas|abate"
 _REFUNDS = r"credit|refund|rebate|deduct|reimburs"
 _DOWN = r"(?:outage|down|repair|unavailab|fault|fail|unusable|maintenance)"
+_NOT = r"(?:no|not|never|\w+n't)"
+_RELIEF = (
+    rf"{_STOPS}|{_REFUNDS}|free\b|{_FEE}\w* only|only (?:\w+ )?{_FEE}"
+    rf"|{_NOT} (?:(?:be|have|need|to|liable|for|owe|incur|any|obliged|required|gpu|usage) ){{0,4}}{_FEE}"
+    rf"|{_FEE}\w* (?:\w+ ){{0,8}}{_NOT} (?:be )?(?:accru|appl|due|owed|run)"
+)
 _RUNS_ON = (
     r"continu(?:es?|ing)\b(?! (?:once|after|only|from|upon))|keeps? (?:runn|accru|pay|bill)"
-    r"|remains? (?:payable|due|liable|responsible)|still (?:\w+ )?"
-    rf"(?:{_FEE}|due|accru|appl|owe)|in full|non-?refundable|even (?:during|for)|whether or not"
-    rf"|{_FEE}.*\b(?:regardless|irrespective|even\W*$)|(?:is|are|be) (?:charged|billed|payable"
-    rf"|due)(?=.*{_DOWN})"
-    rf"|(?:accrues?|appl(?:y|ies)|runs?|pays?) (?:\w+ ){{0,3}}(?:during|throughout|for) (?=.*{_DOWN})"
+    rf"|remains? (?:payable|due|liable|responsible)|still (?:\w+ )?(?:{_FEE}|due|accru|appl|owe)"
+    rf"|non-?refundable|even (?:during|for)|whether or not"
+    rf"|(?:is|are|be) (?:charged|billed|payable)(?=.*{_DOWN})"
+    rf"|(?:accrues?|runs?|pays?) (?:\w+ ){{0,3}}(?:during|throughout|for) (?=.*{_DOWN})"
     rf"|{_DOWN}\w* (?:\w+ ){{0,3}}(?:is|are) (?:charged|billed|billable|chargeable)"
 )
-_HANDED_OVER = r"(?:accept|hand(?:ed |-)?over|deliver|ready|passe[sd]|go-live)"
+_HANDED_OVER = (
+    r"(?:accept|hand(?:s |ed |-)?over|deliver|ready|passe[sd]|go(?:es)?.live|availab|usable|operational"
+    r"|access|sign(?:s|ed)?.off)"
+)
 _STARTS = Wording(
     _HANDED_OVER,
-    r"(?:from|on|upon|at|with) (?:the )?(?:\w+ ){0,3}(?:sign(?:ing|ature)|execution"
-    r"|effective date|start date|order"
-    r"|creation|provisioning|booking)|(?:order|contract|agreement|instance|cluster|node)s? (?:is"
-    r"|are) (?:placed"
-    rf"|signed|created|requested)|(?:before|prior to|ahead of) (?:\w+ ){{0,3}}{_HANDED_OVER}|whether or not",
+    r"(?:from|on|upon|at|with) (?:the )?(?:\w+ ){0,3}"
+    r"(?:sign(?:ing|ature)|execution|effective date|start date|order|creation|provisioning|booking)"
+    r"|(?:order|contract|agreement|instance|cluster|node)s? (?:is|are) (?:placed|signed|created|requested)"
+    rf"|(?:before|prior to|ahead of) (?:\w+ ){{0,3}}{_HANDED_OVER}|whether or not",
     rf"(?:on|upon|from|after|at|until|once|following|(?:day|date) of) (?:\w+ ){{0,3}}{_HANDED_OVER}"
-    rf"|(?:is|been|are) {_HANDED_OVER}",
+    rf"|(?:is|been|are|has|customer|you) {_HANDED_OVER}",
+    is_required=True,
 )
 _SHARED = (
     r"shared? (?:\w+ ){0,3}(?:with|between|among|by) (?:\w+ )?(?:other|several|multiple|customers|tenants)"
+    r"|(?:customers|tenants) (?:may |can )?share|multi-?tenant"
+    r"|(?:hosts?|serves?|runs?) (?:several|multiple|many|other) (?:customers|tenants)"
 )
-_UNSHARED = Wording(
-    opposite=rf"{_SHARED}|multi-?tenant|(?:other|several) (?:customers|tenants) (?:may |can )?share"
-)
+_UNSHARED = Wording(opposite=_SHARED)
 _COSTS = Wording(
     opposite=r"(?:extra|additional|separate) (?:cost|fee|charge)|costs? (?:extra|usd|eur|\W?\d)"
     r"|paid (?:\w+ )?(?:tier|plan|support|add-on)|(?:is|are) (?:charged|billed)|for a fee"
@@ -68,10 +77,9 @@ _UNSET = Wording(opposite="default|unset|disabled", unless="non-default|random|s
 
 # By the end of the fact's path, and its value. None stands for any list or number.
 _WORDINGS: dict[tuple[str, Any], Wording] = {
-    ("during_outage", "stopped"): Wording(
-        rf"{_STOPS}|{_REFUNDS}|no {_FEE}|not (?:be )?{_FEE}", _RUNS_ON, is_burden=True
-    ),
-    ("during_outage", "credited"): Wording(_REFUNDS, _RUNS_ON, f"{_REFUNDS}|{_STOPS}"),
+    ("during_outage", "stopped"): Wording(_RELIEF, _RUNS_ON, is_burden=True, is_required=True),
+    ("during_outage", "credited"): Wording(_RELIEF, is_burden=True, is_required=True),
+    ("provider_operated", True): Wording(opposite="you (?:must )?(?:operate|run|manage) .*yourself"),
     ("billing.starts", "acceptance"): _STARTS,
     ("billing.starts", "handover"): _STARTS,
     ("commitment", "fixed-date"): Wording(
@@ -172,7 +180,9 @@ _SUBJECTS = {
     "encryption": "encrypt",
     "burn_in": "burn-?in",
 }
-_NO_PROMISE = re.compile(r"(?:\bnot|n't|\bno|\bnever) (?:\w+ )?(?:guarant|commit|promis|warrant|offer)")
+_NO_PROMISE = re.compile(
+    r"(?:\bnot|n't|\bno|\bnever) (?:\w+ )?(?:guarant|commit|promis|warrant|offer|keep|provide)"
+)
 _LEFT_OUT_BELOW = pattern(
     r"\b(?:not (?:\w+ )?(?:supported|available|offered|included|offer|support)|unsupported)\b"
 )
@@ -232,6 +242,8 @@ def _doubt(path: str, value: Any, parts: list[str]) -> str | None:
     for found in mentioned:
         if "affirmed" not in found:
             return f"{_HOPES if 'hoped' in found else _DENIES} {name}"
+    if wording and wording.is_required and not mentioned:
+        return f"the passage does not seem to give this {name}"
     if mentioned or not value:
         return None
     if all(map(is_hoped, parts)):

@@ -24,7 +24,7 @@ _BOUND = re.compile(
 _NO_BURDEN = re.compile(
     r"\b(?:no|without(?: any| an?)?) (?:extra |additional |further )?(?:charges?|costs?|fees?"
     r"|limits?|need|downtime"
-    r"|tickets?|delay|interruption|penalty)\b|(?:\bnot|n't|\bnever) (?:need|have to|charge|bill)\b"
+    r"|tickets?|delay|interruption|penalty|commitment)\b|(?:\bnot|n't|\bnever) (?:need|have to|charge|bill)\b"
 )
 _CONDITION = re.compile(r"\b(?:until|unless|before|prior to|without|except|other than)\b")
 _MAIN_CLAUSE = re.compile(r", (?=(?:\w+ ){1,3}(?:may|shall|will|can|is|are)\b)")
@@ -52,9 +52,9 @@ _HOPE = re.compile(
     rf"|(?:planned|expected|scheduled|targeted|coming|due) (?:for|in|by) {_LATER}"
     r"|will (?:\w+ ){1,6}(?:in |from |by )?(?:q[1-4]|next (?:year|quarter)|soon|in 20\d\d)"
     r"|upcoming release"
-    r"|(?:we|provider|supplier) (?:may|might|could) (?:\w+ )?(?:offer|add|introduce|provide"
-    r"|support|issue|grant"
-    r"|credit|waive|suspend)|(?:our|its|provider's|supplier's) (?:sole |own |absolute )?discretion)\b"
+    r"|(?:we|provider|supplier) (?:may|might|could) (?:\w+ )?"
+    r"(?:offer|add|introduce|provide|support|issue|grant|credit|waive|suspend)"
+    r"|(?:our|(?<!customer may at )its|provider's|supplier's) (?:sole |own |absolute )?discretion)\b"
 )
 
 
@@ -77,10 +77,12 @@ def moods(parts: list[str], topic: str, *, is_burden: bool = False) -> list[Mood
         text = _BOUND.sub("", clause if is_burden else _NO_BURDEN.sub("", clause))
         for mention in re.finditer(rf"\b(?:{topic})", text):
             lead, tail = text[: mention.start()], text[mention.end() :]
+            # In "a credit for each hour a node is unavailable", the credit is not what is unavailable.
+            tail = re.split(r" and | for (?=each|any)", tail)[0]
             if lead.lstrip().startswith("without ") and "," not in lead:
                 is_denied = not _NEGATION.search(tail)
             else:
-                is_denied = _is_negated(lead) or bool(_DENIED_AFTER.search(tail.partition(" and ")[0]))
+                is_denied = _is_negated(lead) or bool(_DENIED_AFTER.search(tail))
             found.append("denied" if is_denied else "hoped" if is_hoped(clause) else "affirmed")
     return found
 
