@@ -39,7 +39,8 @@ def compare(bundle: Bundle, sealed: Result, replayed: Result, pack: Pack) -> Rep
             verdicts.append(signed.model_copy(update=labels))
         else:
             verdicts.append(again)
-            differences += _verdict_differences(signed, again)
+            has_details = layout.details_item(signed.id) not in bundle.withheld
+            differences += _verdict_differences(signed, again, has_details)
     assurance = (sealed if layout.FLEET in unreplayable else replayed).tier.assurance
     tier = with_assurance(rate(verdicts, pack.tiers[replayed.edition]), assurance, pack.evidence is not None)
     result = replayed.model_copy(update={"verdicts": verdicts, "tier": tier})
@@ -54,7 +55,7 @@ def compare(bundle: Bundle, sealed: Result, replayed: Result, pack: Pack) -> Rep
     return Replay(result, differences)
 
 
-def _verdict_differences(signed: Verdict, again: Verdict) -> Iterator[str]:
+def _verdict_differences(signed: Verdict, again: Verdict, has_details: bool) -> Iterator[str]:
     if signed.status != again.status:
         yield f"{signed.id} is recorded as {signed.status}, but the facts give {again.status}"
         return
@@ -63,7 +64,7 @@ def _verdict_differences(signed: Verdict, again: Verdict) -> Iterator[str]:
         for name in _ASSERTED_OF_VERDICT
         if getattr(signed, name) != getattr(again, name)
     ]
-    if not signed.withheld and (odd := _failing(signed) ^ _failing(again)):
+    if has_details and (odd := _failing(signed) ^ _failing(again)):
         changes.append(f"another outcome on {listing(sorted(odd), 4)}")
     if changes:
         yield (

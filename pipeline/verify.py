@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -53,11 +54,12 @@ def verify_bundle(
     with Bundle.open(path, disclosures) as bundle:
         signer = bundle.check_signature(key, tsa_roots)  # 1
         bundle.check_digests(workers.each)  # 2
-        audit = _open(bundle)
-        _check_headline(audit)
-        exhibits = _exhibits(bundle)
-        # Another release may parse differently. A forger can claim that too, so it is never a success.
-        differences = audit.replay.differences  # 3
+        with _unless_from_a_later_release(bundle):
+            audit = StoredAudit(bundle)
+            _check_headline(audit)
+            exhibits = _exhibits(bundle)
+            # Another release may parse differently. A forger can claim that too, so it is never a success.
+            differences = audit.replay.differences  # 3
         if audit.is_of_this_release and (
             found := [*differences, *_changed_results(audit), *_changed_facts(bundle, exhibits)]  # 4
         ):
@@ -81,9 +83,11 @@ def verify_bundle(
         )
 
 
-def _open(bundle: Bundle) -> StoredAudit:
+@contextmanager
+def _unless_from_a_later_release(bundle: Bundle) -> Iterator[None]:
+    """What looks malformed to this release may be a later one's honest work."""
     try:
-        return StoredAudit(bundle)
+        yield
     except VerificationError:
         release = str(bundle.manifest.predicate.get("tool_version"))[:40]
         if _numbers(release) > _numbers(VERSION):

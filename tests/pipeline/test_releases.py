@@ -101,6 +101,7 @@ def test_sealed_wording_and_facts_that_went_unchecked_are_never_shown(resealed):
         ({"result.json": driver_verdict(origin="collected")}, {}, "origin supplied, not collected"),
         ({"result.json": driver_verdict(basis="attested")}, {}, "basis observed, not attested"),
         ({DETAILS: edit_json(lambda details: details["nodes"].update(failed=[]))}, {}, "failing-node"),
+        ({DETAILS: edit_json(lambda details: details.update(nodes=None, withheld=True))}, {}, "failing-node"),
         ({"result.json": edit_json(lambda result: result["verdicts"].pop())}, {}, "one for each policy"),
         (
             {"result.json": edit_json(lambda result: result["tier"].update(claimed="gold"))},
@@ -152,6 +153,21 @@ def test_a_later_release_that_cannot_be_read_gives_5(resealed):
     bundle, key = resealed(edits, predicate={"tool_version": "99.0.0"})
     done = clusteraudit("verify", bundle, "--key", key)
     assert (done.returncode, "Upgrade clusteraudit" in done.stderr) == (5, True)
+
+
+@pytest.mark.parametrize(
+    ("edits", "predicate"),
+    [
+        ({"evidence/e000001": lambda data: data.replace(b'"format":1', b'"format":2', 1)}, {}),
+        ({"policies.json": lambda data: data.replace(b"node.gpu.driver", b"node.gpu.novelty")}, {}),
+        ({}, {"novelty": 1}),
+    ],
+)
+def test_a_later_release_gives_5_wherever_it_is_new(resealed, edits, predicate):
+    later = edit_json(lambda item: item.update(tool_version="99.0.0"))
+    edits = {"settings.json": later, "result.json": later, **edits}
+    with pytest.raises(IncompleteReplayError, match="Upgrade clusteraudit"):
+        api.verify(*resealed(edits, predicate={"tool_version": "99.0.0", **predicate}))
 
 
 def test_the_package_carries_the_digests_of_every_earlier_release():
