@@ -63,16 +63,14 @@ class Gating:
 
     def apply(self, dossier: "Dossier", waivers: Sequence["Waiver"] = ()) -> None:
         """Sets the result's `gate`, and closes the baseline, whose file the caller may now replace."""
-        from clusteraudit.engine.gate import decide
+        from clusteraudit.engine.gate import decide, needs_no_waiver
         from clusteraudit.pipeline.changes import changes_since
 
         result = dossier.result
         with self._resources:
             changes = changes_since(self._baseline, result, dossier.packs) if self._baseline else None
         result.gate = decide(result, self._min_tier, self._required, changes, waivers)
-        verdicts = [verdict.model_copy(update={"waiver": None}) for verdict in result.verdicts]
-        strict = decide(result.model_copy(update={"verdicts": verdicts}), since_baseline=changes)
-        self.matches_baseline = not strict or strict.status == "passed"
+        self.matches_baseline = not changes or needs_no_waiver(result, changes)
 
 
 def exit_code(dossier: "Dossier") -> Exit:

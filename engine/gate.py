@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import Literal
+from typing import Literal, TypeVar
 
 from clusteraudit.engine.diff import Change, Diff, is_open, is_ruled_out_by_word
 from clusteraudit.engine.policy import Status
@@ -15,6 +15,7 @@ from clusteraudit.evidence.errors import InputError, suggest
 Outcome = Literal["failed", "undecided", "passed"]
 Check = tuple[Outcome, str]
 FLEET_HEALTHY = "reliability.fleet-healthy"
+_Holder = TypeVar("_Holder", Result, Diff)
 _WORST_FIRST: tuple[Outcome, ...] = ("failed", "undecided", "passed")
 
 
@@ -51,6 +52,21 @@ def decide(
         checks += [("passed", warning) for warning in since_baseline.warnings]
     checks.sort(key=lambda check: _WORST_FIRST.index(check[0]))
     return GateResult(status=checks[0][0], reasons=[reason for _, reason in checks]) if checks else None
+
+
+def needs_no_waiver(result: Result, since_baseline: Diff) -> bool:
+    """Whether the result would still pass against the baseline once every waiver had expired."""
+    unwaived = _without_waivers(result, "verdicts", "faults")
+    changes = _without_waivers(since_baseline, "new_faults", "incomparable_faults")
+    gate = decide(unwaived, since_baseline=changes)
+    return not gate or gate.status == "passed"
+
+
+def _without_waivers(holder: _Holder, *lists: str) -> _Holder:
+    cleared = {
+        name: [each.model_copy(update={"waiver": None}) for each in getattr(holder, name)] for name in lists
+    }
+    return holder.model_copy(update=cleared)
 
 
 def _tier(rating: Rating, minimum: Tier) -> Check:

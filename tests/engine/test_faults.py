@@ -5,7 +5,7 @@ import yaml
 
 from clusteraudit.engine.diff import diff
 from clusteraudit.engine.fault import FaultKind
-from clusteraudit.engine.gate import decide
+from clusteraudit.engine.gate import decide, needs_no_waiver
 from clusteraudit.engine.pack import Pack, Packs, load_packs, stock_pack
 from clusteraudit.engine.result import Waiver
 from clusteraudit.engine.waivers import with_waivers
@@ -142,6 +142,13 @@ def gate(old, new, **waiver):
 )
 def test_a_newly_broken_node_is_a_regression_unless_it_is_waived(count, waiver, status):
     assert gate(audit(count), audit(count, {2: REMAP}), **waiver) == status
+
+
+def test_a_waived_fault_within_the_tolerance_keeps_the_baseline_from_moving_on():
+    waiver = Waiver(criterion="remap", reason="Repair booked", owner="operations", expires="2027-01-31")
+    old, new = audit(64), with_waivers(audit(64, {2: REMAP}), [waiver])
+    assert not needs_no_waiver(new, diff(old, new, None, None))
+    assert needs_no_waiver(old, diff(old, old, None, None))
 
 
 def test_only_what_is_new_and_in_service_is_a_regression():
