@@ -15,11 +15,19 @@ _ARGUMENTS = {
     "ipmitool": r" -[Pky] ?§| set password WORD §| user test WORD WORD §| lan set WORD (?:password|snmp) §",
     "ipmiutil": r" -[PR] ?§",
     "ipmipower ipmiconsole ipmi-sensors ipmi-sel ipmi-chassis ipmi-config bmc-info": r" -[pk] ?§",
+    "ipmi-power ipmi-raw ipmi-fru ipmi-dcmi ipmi-oem ipmimonitoring bmc-device": r" -[pk] ?§",
+    "fence_ipmilan fence_redfish fence_idrac fence_ilo4 fence_ilo5": r" -p ?§",
+    "sum saa": r"^ -i WORD(?: WORD)*? -p §",  # Supermicro's firmware tools.
+    "onecli govc": r" (?:--bmc|-b|-u) [^\s:]+:(\S+)@",
     "racadm": r" -p ?§|(?i:password) (?:-i WORD )?§",
     "redfishtool ilorest nvfwupd mongo mongosh mongodump": r" -p ?§",
     "smcipmitool": r"^ [\d.]+ WORD §",
     "curl": _LOGIN + r"| (?:-b|--oauth2-bearer) §| (?:-E|--cert) [^\s:]+:§",
     "etcdctl": _LOGIN,
+    "lftp": r" -u [^\s,]+,§",
+    "zip unzip sqlcmd": r" -P §",
+    "chpasswd": r" <<< [^\s:]+:§",
+    "rabbitmqctl": r" (?:add_user|change_password) WORD §",
     "sshpass": r"^(?: -v| -P WORD)* -p ?§",
     "redis-cli valkey-cli": r" -a ?§| (?i:auth)(?: WORD(?= \S))? §",
     "mysql mysqldump mysqladmin mariadb mariadb-dump mariadb-admin": r" -p§| password §",
@@ -43,7 +51,7 @@ _ARGUMENTS = {
 }
 _PROGRAMS = {name.encode(): rule for names, rule in _ARGUMENTS.items() for name in names.split()}
 # Short names are within many words, so they are searched for with what must follow them.
-_NEEDS = {b"mc": b"mc alias", b"aws": b"aws configure"}
+_NEEDS = {b"mc": b"mc alias", b"aws": b"aws configure", b"sum": b"sum -i", b"saa": b"saa -i"}
 _TRIGGERS = Triggers(_NEEDS.get(name, name) for name in _PROGRAMS)
 
 _NAME_BEFORE = re.compile(rb"[\w.-]")

@@ -18,7 +18,7 @@ _SECRET_NAME = re.compile(
     r"|[ ](?:pass|pwd?)|(?:ssh|require|store|key|db)pass|(?:bind|root) ?pw|(?:master|rediscli) ?auth"
     r"|(?:snmp|ro|rw|read|write|trap) ?community(?: string)?|community string"
     r"|(?:api|access|secret|private|account|license|auth|signing|master|raw|app|routing|service|certificate"
-    r"|encryption|preshared|integration|munge|wandb|ngc|hf|openai) ?key"
+    r"|encryption|preshared|integration|munge|storage|wandb|ngc|hf|openai) ?key"
     r"|client key data|secret string|secret key base|x (?:amz|goog) signature)(?: value| hash)?$"
 )
 _HARMLESS_NAME = re.compile(
