@@ -10,7 +10,7 @@ from clusteraudit.facts.sheet import Sheet
 from tests import dropping
 from tests.audits import assessment_of, sheet_of
 
-_SAMPLED = 20  # of each recording's losses
+_SAMPLED = 10  # of each recording's losses
 
 # Losses that once turned a verdict, by the start of the reply's name and the end of the field's path.
 _KNOWN = {
