@@ -21,7 +21,8 @@ def identify(capture: Capture, exhibit: Exhibit, sheet: Sheet) -> None:
 
 
 def _identity(capture: Capture) -> Identity:
-    said = _LINE.findall(capture[IDENTITY.name].text)
+    output = capture[IDENTITY.name]
+    said = _LINE.findall(output.text or output.remains)
     single = dict(said)
     content = capture.text[capture.text.index(capture.mark) : capture.text.rindex(capture.mark)]
     return Identity(

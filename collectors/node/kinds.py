@@ -5,7 +5,7 @@ from clusteraudit.collectors.kind import Kind
 from clusteraudit.collectors.node.capture import RECORD, Output, parse_capture
 from clusteraudit.collectors.node.identity import identify
 from clusteraudit.collectors.node.repeats import often_alike
-from clusteraudit.collectors.node.section import Reader, readers
+from clusteraudit.collectors.node.section import Reader, readers, sections
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit, Origin, Reason
 from clusteraudit.facts.sheet import Sheet, Subject
@@ -23,8 +23,9 @@ def extract_capture(exhibit: Exhibit, sheet: Sheet) -> None:
         return
     identify(capture, exhibit, sheet)
     node = sheet.node.citing()
+    outputs = {section.name: capture.output_of(section) for section in sections()}
     for reader in readers():
-        _read(node, reader, tuple([capture[section.name] for section in reader.required + reader.optional]))
+        _read(node, reader, tuple([outputs[section.name] for section in reader.required + reader.optional]))
     if exhibit.origin is Origin.SUPPLIED:
         _withdraw_root(node)
 
@@ -45,7 +46,7 @@ def _read(node: Subject, reader: Reader, outputs: tuple[Output, ...]) -> None:
     for output in outputs[: len(reader.required)]:
         if output.failure:
             for path in reader.facts:
-                node.citing(output.cite).gap(path, output.failure, f"probe section {output.name}")
+                node.citing(output.cite).gap(path, output.failure, output.problem)
             return
     node = node.citing(*(output.cite for output in outputs if output.lines))
     try:

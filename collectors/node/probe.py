@@ -53,13 +53,21 @@ limited() {
     wait "$child"
 }
 
-# section NAME SECONDS MAX_BYTES SCRIPT. A command stuck in the kernel (a hung driver, a stale mount) cannot
+# framed NAME SECONDS MAX_BYTES SCRIPT. A command stuck in the kernel (a hung driver, a stale mount) cannot
 # be killed, so it runs detached, and only its reader is waited for.
-section() {
-    printf '%s begin %s\n' "$mark" "$1"
+framed() {
     ( { limited "$2" sh -c "$helpers$4" </dev/null; printf '\n%s exit %s\n' "$mark" "$?"; } 2>&1 &
     ) 2>/dev/null | limited "$(($2 + 2))" head -c "$3"
     printf '\n%s end %s %s\n' "$mark" "$1" "$?"
+}
+# The number of lines that are not blank follows each section, so that lost or rewrapped lines show.
+section() {
+    printf '%s begin %s\n' "$mark" "$1"
+    { said=$(framed "$@"); } 2>/dev/null
+    printf '%s\n' "$said"
+    printf '%s lines %s\n' "$mark" "$(printf '%s\n' "$said" | awk -v mark="$mark" '
+        index($0, mark) != 1 { for (i = split($0, parts, "\r"); i; i--) count += (parts[i] ~ /[!-~]/) }
+        END { print count + 0 }' 2>/dev/null)"
 }
 
 # One function, so that the shell has read the whole script before anything can consume standard input.
@@ -108,4 +116,5 @@ def framed_script(
         for section in questions
     ]
     header = _HEADER + (f"printf '%s challenge %s\\n' \"$mark\" {quote(challenge)}\n" if challenge else "")
-    return "\n".join(["#!/bin/sh", instructions + _PREAMBLE + setup + header, *calls, _FOOTER])
+    footer = f"printf '%s sections {len(calls)}\\n' \"$mark\"\n{_FOOTER}"
+    return "\n".join(["#!/bin/sh", instructions + _PREAMBLE + setup + header, *calls, footer])

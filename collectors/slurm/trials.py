@@ -27,7 +27,7 @@ def answered(output: Output, cluster: Subject, *facts: str) -> bool:
     if not output.failure and output.status == 0:
         return True
     if output.failure:
-        reason, detail = output.failure, output.name
+        reason, detail = output.failure, f"{output.name} {output.damage}".rstrip()
     else:
         detail = f"{output.name}: {last_line(output) or f'exit status {output.status}'}"
         denied = Reason.DENIED if _DENIED.search(output.text) else Reason.FAILED

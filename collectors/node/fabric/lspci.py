@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from clusteraudit.collectors.node.gpu import pci
 from clusteraudit.collectors.node.gpu.pci import PciDevice, pci_address
 from clusteraudit.collectors.node.gpu.values import clean, commonest
-from clusteraudit.collectors.node.section import Section
+from clusteraudit.collectors.node.section import UNLESS_NOT_INSTALLED, Section
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts import needs
@@ -38,6 +38,7 @@ LSPCI = Section(
         /Capabilities: \[[0-9a-f][0-9a-f][0-9a-f]/ && !extended++ { keep($1 " " $2 "]") }'
     """,
     seconds=30,
+    endings=UNLESS_NOT_INSTALLED,
 )
 
 _HEADING = re.compile(

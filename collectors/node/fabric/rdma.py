@@ -11,7 +11,7 @@ from clusteraudit.collectors.node.fabric.rails import Rails, find_rails, usual_r
 from clusteraudit.collectors.node.gpu.pci import BLUEFIELD_IDS, INFINIBAND, MELLANOX, Bus, PciDevice
 from clusteraudit.collectors.node.gpu.values import integer
 from clusteraudit.collectors.node.host.vantage import may_hide_host
-from clusteraudit.collectors.node.section import Section
+from clusteraudit.collectors.node.section import NOTHING, Section
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts.node.fabric import Adapter, Port, PortCounters
 from clusteraudit.facts.sheet import Subject
@@ -62,6 +62,7 @@ RDMA = Section(
     """,
     seconds=20,
     max_bytes=262_144,
+    endings={0: (), 1: NOTHING},
 )
 
 _PORT_LINES = re.compile(r"^\S+/ports/\d+/\n(?:(?:state|phys_state|rate|counters/).*\n)*", re.MULTILINE)

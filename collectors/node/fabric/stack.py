@@ -23,6 +23,7 @@ STACK = Section(
     fi
     exit 0
     """,
+    endings={0: ["kernel"]},
 )
 
 TOOLS = Section(

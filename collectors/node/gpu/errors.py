@@ -1,13 +1,14 @@
 """Xid and SXid errors and GPUs that left the bus, from the kernel log or Fabric Manager's."""
 
 import re
+from itertools import product
 
 from pydantic import BaseModel
 
 from clusteraudit.collectors.node.capture import Output
 from clusteraudit.collectors.node.gpu.pci import pci_address
 from clusteraudit.collectors.node.gpu.values import clean, recovery_action
-from clusteraudit.collectors.node.section import Section, reads
+from clusteraudit.collectors.node.section import NOTHING, Section, reads
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts import needs
@@ -52,6 +53,7 @@ XID = Section(
     { dmesg 2>/dev/null || { [ -n "$SUDO" ] && $SUDO dmesg; }; printf '\ndmesg exit %s\n' $?; } | """
     + _DIGEST,
     max_bytes=65_536,
+    endings={0: ["dmesg exit "]},
 )
 
 JOURNAL = Section(
@@ -66,6 +68,7 @@ JOURNAL = Section(
     + _DIGEST,
     seconds=20,
     max_bytes=65_536,
+    endings={0: ["journal exit "], 1: NOTHING, 127: NOTHING},
 )
 
 _COUNT = re.compile(r" \[(\d{1,12}) lines\]$")
@@ -208,7 +211,7 @@ def read_errors(node: Subject, journal: Output, dmesg: Output) -> None:
     if not outputs or dmesg.text.startswith("sandbox\n"):
         for path in _FACTS:
             if dmesg.failure:
-                node.citing(dmesg.cite).gap(path, dmesg.failure, f"probe section {dmesg.name}")
+                node.citing(dmesg.cite).gap(path, dmesg.failure, dmesg.problem)
             else:
                 node.gap(path, Reason.DENIED, "the kernel log cannot be read", needs.ROOT)
         return
@@ -216,5 +219,9 @@ def read_errors(node: Subject, journal: Output, dmesg: Output) -> None:
     for other in later:
         log.gpu_errors = _joined(log.gpu_errors, other.gpu_errors)
         log.switch_errors = _joined(log.switch_errors, other.switch_errors)
-    is_partial = any("\nmore errors\n" in output.text for output in outputs)
+    # Each log may hold errors that the other lacks. Release 0.1.0 did not ask for the journal.
+    lost = [each for each in (journal, dmesg) if each.failure not in (None, Reason.NOT_COLLECTED)]
+    for each, path in product(lost, _FACTS):
+        node.citing(each.cite).gap(path, each.failure or Reason.FAILED, each.problem)
+    is_partial = bool(lost) or any("\nmore errors\n" in output.text for output in outputs)
     state_errors(node.citing(*(output.cite for output in outputs)), log, partial=is_partial)

@@ -13,7 +13,7 @@ from clusteraudit.collectors.node.host.vantage import (
     may_hide_gpus,
     may_hide_host,
 )
-from clusteraudit.collectors.node.section import Section, reads
+from clusteraudit.collectors.node.section import UNLESS_NOT_INSTALLED, Section, reads
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts.gpu_models import gpu_family
@@ -36,6 +36,7 @@ NVLINK = Section(
         END { flush() }'
     """,
     seconds=20,
+    endings=UNLESS_NOT_INSTALLED,
 )
 
 SERVICES = Section(

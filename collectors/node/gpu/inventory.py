@@ -20,7 +20,7 @@ from clusteraudit.collectors.node.host.vantage import (
     may_hide_gpus,
     may_hide_host,
 )
-from clusteraudit.collectors.node.section import Section, reads
+from clusteraudit.collectors.node.section import UNLESS_NOT_INSTALLED, Section, reads
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts.gpu_models import AMD, NVIDIA, family_of_pci_device, gpu_family
@@ -63,6 +63,7 @@ NVIDIA_SMI = Section(
     """,
     seconds=45,
     max_bytes=65_536,
+    endings=UNLESS_NOT_INSTALLED,
 )
 
 AMD_SMI = Section(
@@ -98,6 +99,7 @@ AMD_SMI = Section(
     """,
     seconds=60,
     max_bytes=1_048_576,  # partitioned GPUs are listed 64 times
+    endings=UNLESS_NOT_INSTALLED,
 )
 
 
@@ -232,7 +234,7 @@ def _driver_is_broken(inventory: Inventory, where: Output) -> bool:
 def _why_unseen(inventory: Inventory, tool: Output, where: Output) -> tuple[Reason, str, str | None]:
     report = inventory.report
     if tool.failure:
-        return tool.failure, f"probe section {tool.name}", None
+        return tool.failure, tool.problem, None
     if may_hide_gpus(where):
         seen = report.answering if report else 0
         return Reason.DENIED, f"the probe's job step or container sees {seen} of the GPUs", OUTSIDE_A_JOB

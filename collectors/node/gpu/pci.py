@@ -40,6 +40,7 @@ PCI = Section(
     done
     echo "devices $count"
     """,
+    endings={0: ["devices "]},
 )
 
 

@@ -11,7 +11,7 @@ from clusteraudit.collectors.node.host.vantage import (
     may_hide_gpus,
     may_hide_host,
 )
-from clusteraudit.collectors.node.section import Section, reads
+from clusteraudit.collectors.node.section import UNLESS_NOT_INSTALLED, Section, reads
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts import needs
 from clusteraudit.facts.sheet import Subject
@@ -32,6 +32,7 @@ TUNING = Section(
     fi
     exit 0
     """,
+    endings={0: ["machine"]},
 )
 
 VBOOST = Section(
@@ -42,6 +43,7 @@ VBOOST = Section(
     nvidia-smi boost-slider -l 2>&1 | grep -v '^[+|][-=]' | tr -s ' '
     """,
     seconds=15,
+    endings=UNLESS_NOT_INSTALLED,
 )
 
 _IOMMU_TYPES = {"off": "off", "identity": "passthrough", "DMA": "translated", "DMA-FQ": "translated"}

@@ -2,7 +2,7 @@
 
 import re
 
-from clusteraudit.collectors.node.host.answers import Answer, questions
+from clusteraudit.collectors.node.host.answers import Answer, asked, questions
 from clusteraudit.facts.detectors import Detector, Signal
 
 # Command lines can hold secrets, so only programs' names and two lists of checks are printed.
@@ -30,6 +30,7 @@ AGENTS = questions(
     if have dcgmi; then ask watches timeout 5 dcgmi health -f; fi
     """,
     max_bytes=4096,
+    endings={0: asked("hostname programs gpud nvsentinel")},
 )
 
 _GPUD_COMPONENTS: dict[str, list[Signal]] = {

@@ -3,7 +3,7 @@
 import re
 
 from clusteraudit.collectors.node.capture import Output
-from clusteraudit.collectors.node.host.answers import Answer, answers, questions
+from clusteraudit.collectors.node.host.answers import Answer, answers, asked, questions
 from clusteraudit.collectors.node.host.vantage import Vantage, reads_in
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts import needs
@@ -33,6 +33,7 @@ ACCOUNTS = questions(
     ask sshd key_settings $SUDO sshd -T
     ask sshd-files key_settings $SUDO cat $(present etc/ssh/sshd_config.d/*.conf) etc/ssh/sshd_config
     """,
+    endings={0: asked("user people name-services directory-tools identity-provider sshd sshd-files")},
 )
 
 # Images list these in nsswitch.conf whether or not they are set up, so their daemon must be running too.

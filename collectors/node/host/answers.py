@@ -6,7 +6,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from clusteraudit.collectors.node.capture import Output
-from clusteraudit.collectors.node.section import Section
+from clusteraudit.collectors.node.section import Endings, Section
 
 _HELPERS = {
     "ask": """ask() { echo "--> $1"; shift; "$@" 2>&1; printf '\\n<-- %s\\n' "$?"; }""",
@@ -38,10 +38,34 @@ class Answer(NamedTuple):
         return found[1] if found else None
 
 
-def questions(name: str, purpose: str, script: str, seconds: int = 10, max_bytes: int = 8192) -> Section:
+class _Questions(Section):
+    def flaw(self, status: int, text: str) -> str | None:
+        rest, count = _ANSWER.subn("", text)
+        is_paired = count == f"\n{text}".count("\n--> ") == text.count("\n<-- ")
+        # Text outside the answers is the shell's own, and may say why it stopped.
+        if status and rest.strip():
+            return f"exited with status {status} ({rest.strip()[-100:]})"
+        return super().flaw(status, text) or (None if is_paired else "has an answer with no start or no end")
+
+
+def asked(labels: str) -> list[str]:
+    """Return the patterns of answers that must be there, for a section's `endings`."""
+    return [f"--> {label}$" for label in labels.split()]
+
+
+def questions(
+    name: str,
+    purpose: str,
+    script: str,
+    seconds: int = 10,
+    max_bytes: int = 8192,
+    *,
+    endings: Endings | None = None,
+) -> Section:
     """A section that may also use `ask LABEL COMMAND...`, `present PATH...` and `tools_are_own`."""
     helpers = [code for helper, code in _HELPERS.items() if helper in script]
-    return Section(name, purpose, "\n".join([*helpers, dedent(script).strip()]), seconds, max_bytes)
+    script = "\n".join([*helpers, dedent(script).strip()])
+    return _Questions(name, purpose, script, seconds, max_bytes, endings or {0: asked(r"\S.*")})
 
 
 def answers(output: Output) -> defaultdict[str, Answer]:

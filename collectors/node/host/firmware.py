@@ -3,7 +3,7 @@
 import re
 
 from clusteraudit.collectors.node.capture import Output
-from clusteraudit.collectors.node.host.answers import Answer, answers, questions
+from clusteraudit.collectors.node.host.answers import Answer, answers, asked, questions
 from clusteraudit.collectors.node.host.vantage import Vantage, reads_in
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts.sheet import Subject
@@ -31,6 +31,7 @@ BMC = questions(
         ask device-id $SUDO ipmitool -I open mc info
     fi
     """,
+    endings={0: asked("ipmi driver acpi tables usb-vendors")},
 )
 BOOT = questions(
     "boot",
@@ -42,6 +43,7 @@ BOOT = questions(
     ask tpm present sys/class/tpm/tpm*
     ask security present sys/kernel/security/lsm sys/kernel/security/tpm*/binary_bios_measurements
     """,
+    endings={0: asked("firmware variable tpm security")},
 )
 
 
@@ -50,7 +52,8 @@ def read_bmc(node: Subject, vantage: Vantage, output: Output) -> None:
     """A BMC that keeps the probe waiting must not cost the answers before it."""
     said = answers(output)
     if not said["usb-nics"].ok:
-        node.gap("host.bmc", output.failure or Reason.FAILED, "/sys could not be read")
+        detail = output.problem if output.failure else "/sys could not be read"
+        node.gap("host.bmc", output.failure or Reason.FAILED, detail)
         return
     has_device, tables = bool(said["ipmi"].lines), _smbios_types(said)
     node.state("host.bmc.ipmi_device", has_device)
@@ -66,7 +69,7 @@ def read_bmc(node: Subject, vantage: Vantage, output: Output) -> None:
     if not vantage.privileged:
         node.gap("host.bmc", Reason.DENIED, "the firmware tables and the BMC can be read only by root")
     elif output.failure:
-        node.gap("host.bmc", output.failure, "probe section bmc")
+        node.gap("host.bmc", output.failure, output.problem)
     elif tables is None or tables & {38, 42} or has_device or said["acpi"].lines:
         detail = "this takes dmidecode, ipmitool, and the IPMI driver where the firmware offers IPMI"
         node.gap("host.bmc", Reason.TOOL_MISSING, detail, "Install dmidecode and ipmitool, and load ipmi_si")

@@ -3,7 +3,7 @@
 import re
 
 from clusteraudit.collectors.node.capture import Output
-from clusteraudit.collectors.node.host.answers import Answer, answers, answers_about, questions
+from clusteraudit.collectors.node.host.answers import Answer, answers, answers_about, asked, questions
 from clusteraudit.collectors.node.host.vantage import VANTAGE, Vantage, reads_in, vantage_of
 from clusteraudit.collectors.node.section import reads
 from clusteraudit.evidence.exhibit import Reason
@@ -35,6 +35,7 @@ SYSTEM = questions(
     ask kptr_restrict cat proc/sys/kernel/kptr_restrict
     ask gpu-counters grep -s RmProfilingAdminOnly proc/driver/nvidia/params
     """,
+    endings={0: asked("os release build signature images huge-pages gpu-counters")},
 )
 
 # 6.8.0-147-generic, 6.17.0-1031-nvidia-64k, 6.1.0-41-cloud-amd64, 6.12.57+deb13-amd64

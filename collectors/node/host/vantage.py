@@ -7,7 +7,7 @@ from functools import lru_cache, wraps
 from typing import Literal
 
 from clusteraudit.collectors.node.capture import Output
-from clusteraudit.collectors.node.host.answers import Answer, answers, questions
+from clusteraudit.collectors.node.host.answers import Answer, answers, asked, questions
 from clusteraudit.collectors.node.section import Reader, Section, reads
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts.sheet import Subject
@@ -41,6 +41,7 @@ VANTAGE = questions(
     }
     ask daemons daemons
     """,
+    endings={0: asked("own-tools uid session confined markers cpu maker root daemons")},
 )
 
 _CONTAINER_MARKERS = {

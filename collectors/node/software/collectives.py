@@ -3,7 +3,7 @@
 import re
 
 from clusteraudit.collectors.node.capture import Output
-from clusteraudit.collectors.node.host.answers import Answer, answers, answers_about, questions
+from clusteraudit.collectors.node.host.answers import Answer, answers, answers_about, asked, questions
 from clusteraudit.collectors.node.host.vantage import Vantage, reads_in
 from clusteraudit.collectors.node.software.login_shell import ENVIRONMENT
 from clusteraudit.collectors.node.software.runtimes import version_order
@@ -48,6 +48,7 @@ LIBRARIES = questions(
     }
     ask scripts scripts
     """,
+    endings={0: asked("rocm rocm-directories rccl libraries benchmarks scripts")},
 )
 
 _SETTING = re.compile(r"(?:export )?([NR]CCL_\w+)\s*=\s*(.*)")
@@ -72,9 +73,11 @@ def read_collectives(node: Subject, _: Vantage, output: Output, environment: Out
     chosen = settings.get("NCCL_PROFILER_PLUGIN", NcclSetting()).value
     if chosen:
         plugins = [] if chosen.lower() == "none" else [chosen, *plugins]
-    node.state("software.nccl.profiler_plugins", list(dict.fromkeys(plugins)))
+    no_shell = not shell["variables"].ok
+    node.state("software.nccl.profiler_plugins", list(dict.fromkeys(plugins)), partial=no_shell)
     on_path = shell["benchmark"].lines if shell["benchmark"].ok else []
-    node.state("software.nccl.test_binaries", list(dict.fromkeys([*on_path, *said["benchmarks"].lines])))
+    binaries = list(dict.fromkeys([*on_path, *said["benchmarks"].lines]))
+    node.state("software.nccl.test_binaries", binaries, partial=no_shell)
     for fact, word in ("test_scripts", "script"), ("reference_files", "numbers"):
         paths = re.findall(rf"^{word} (.+)", said["scripts"].text, re.MULTILINE)
         node.state(f"software.nccl.{fact}", sorted(set(paths)))

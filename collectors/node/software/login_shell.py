@@ -8,9 +8,9 @@ from shlex import quote
 from textwrap import dedent
 
 from clusteraudit.collectors.node.capture import Output
-from clusteraudit.collectors.node.host.answers import Answer, answers, questions
+from clusteraudit.collectors.node.host.answers import Answer, answers, asked, questions
 from clusteraudit.collectors.node.host.vantage import Vantage, reads_in
-from clusteraudit.collectors.node.section import Section
+from clusteraudit.collectors.node.section import NOTHING, Section
 from clusteraudit.collectors.node.software.runtimes import version_order
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts.node.software import Cuda, Mpi, Tool
@@ -19,14 +19,14 @@ from clusteraudit.facts.sheet import Subject
 _MOST_MODULES = 60
 
 
-def in_login_shell(name: str, purpose: str, script: str, seconds: int) -> Section:
+def in_login_shell(name: str, purpose: str, script: str, seconds: int, parts: str) -> Section:
     inner = questions(name, purpose, f'echo\nPATH=$PATH:$USER_PATH\ncd "$ROOT/"\n{dedent(script)}').script
     # LMOD_SHORT_TIME keeps Lmod from writing a cache in the home directory.
     outer = (
         "tools_are_own || exit\nshell=sh\n! have bash || shell=bash\n"
         f"PATH=$USER_PATH LMOD_SHORT_TIME=86400 $shell -lc {quote(inner)}"
     )
-    return questions(name, purpose, outer, seconds)
+    return questions(name, purpose, outer, seconds, endings={0: asked(parts), 1: NOTHING})
 
 
 ENVIRONMENT = in_login_shell(
@@ -53,6 +53,7 @@ ENVIRONMENT = in_login_shell(
     if command -v module >/dev/null; then ask modules modules; else ask modules true; fi
     """,
     seconds=20,
+    parts="commands variables benchmark modules",
 )
 TOOLS = in_login_shell(
     "tools",
@@ -102,6 +103,7 @@ TOOLS = in_login_shell(
     ask finished true
     """,
     seconds=20,
+    parts="other-toolkits finished",
 )
 
 _TOOL_VERSION = r"(\d+(?:\.\d+)+)"

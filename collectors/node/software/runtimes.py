@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from clusteraudit.collectors.node.capture import Output
-from clusteraudit.collectors.node.host.answers import Answer, answers, answers_about, questions
+from clusteraudit.collectors.node.host.answers import Answer, answers, answers_about, asked, questions
 from clusteraudit.collectors.node.host.vantage import Vantage, reads_in
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts import needs
@@ -42,8 +42,11 @@ RUNTIMES = questions(
         ask packages rpm --root "$ROOT/" -q \
             --qf 'installed|%{NAME}|%{EPOCHNUM}:%{VERSION}-%{RELEASE}|%{VENDOR}\n' $packages
     fi | grep -vE 'no packages found|is not installed|^not-installed'
+    ask finished true
     """,
     seconds=15,
+    # The probe of release 0.1.0 exits with 1 on a node that has neither dpkg nor rpm.
+    endings={0: asked("(packages|finished)"), 1: asked(r"\S+ /.*")},
 )
 DOCKER = questions(
     "docker",
@@ -58,6 +61,7 @@ DOCKER = questions(
     exporters() { $SUDO docker -H "$socket" ps --format '{{.Image}}' | grep -o 'dcgm-exporter.*'; }
     ask exporters exporters
     """,
+    endings={0: asked("files devices")},
 )
 
 _VERSION = r"(?<![\d.])(\d+\.\d+\.\d+(?:[-~](?:rc|beta|alpha)\.?\d+)?)"
@@ -96,15 +100,22 @@ def read_runtimes(node: Subject, vantage: Vantage, output: Output, docker: Outpu
         copies = [_copy(path, reply, program, packages) for path, reply in found.items()]
         if name == "docker":
             copies += _stale_daemon(daemon["info"], copies)
-        _state_component(node, name, copies, vantage.daemons.intersection(program.signs))
+        # The running daemon may be older than the program on disk.
+        partial = name == "docker" and bool(copies and docker.failure) and not daemon["info"].ok
+        _state_component(node, name, copies, vantage.daemons.intersection(program.signs), partial)
     if answers_about("dockerd", output):
         has_hook = bool(answers_about("nvidia-container-runtime-hook", output))
         _state_daemon(node.citing(docker.cite), vantage, docker, has_hook)
     _state_dcgm(node, vantage, output, daemon["exporters"])
 
 
-def _state_component(node: Subject, name: str, copies: list[Copy], signs: frozenset[str]) -> None:
-    if copies or not signs:
+def _state_component(
+    node: Subject, name: str, copies: list[Copy], signs: frozenset[str], partial: bool = False
+) -> None:
+    if partial:
+        node.state(f"software.{name}.installed", True)
+        node.state(f"software.{name}.copies", copies, partial=True)
+    elif copies or not signs:
         node.state(f"software.{name}", {"installed": bool(copies), "copies": copies})
     else:
         detail = f"{', '.join(sorted(signs))} is running, but the program is in no usual directory"
@@ -144,7 +155,7 @@ def _state_daemon(node: Subject, vantage: Vantage, output: Output, has_hook: boo
         node.state("software.docker.answers", True)
         node.state("software.docker.gpu_access", has_runtime or has_hook or bool(said["devices"].lines))
     elif output.failure:
-        node.gap("software.docker", output.failure, "probe section docker")
+        node.gap("software.docker", output.failure, output.problem)
     elif "permission denied" in said["info"].text.lower() and not vantage.privileged:
         node.gap("software.docker", Reason.DENIED, "the account may not use Docker's socket", needs.ROOT)
     elif said["info"].status is None and (said["files"].lines or "dockerd" in vantage.daemons):

@@ -3,7 +3,7 @@
 import re
 
 from clusteraudit.collectors.node.capture import Output
-from clusteraudit.collectors.node.host.answers import answers, questions
+from clusteraudit.collectors.node.host.answers import answers, asked, questions
 from clusteraudit.collectors.node.host.vantage import Vantage, reads_in
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts import needs
@@ -24,6 +24,7 @@ COMPLAINTS = questions(
     }
     [ -z "$log" ] || ask complaints complaints
     """,
+    endings={0: asked("uptime")},
 )
 
 

@@ -3,7 +3,7 @@
 import re
 
 from clusteraudit.collectors.node.capture import Output
-from clusteraudit.collectors.node.host.answers import answers, answers_about, questions
+from clusteraudit.collectors.node.host.answers import answers, answers_about, asked, questions
 from clusteraudit.collectors.node.host.vantage import Vantage, reads_in
 from clusteraudit.collectors.node.repeats import often_alike
 from clusteraudit.collectors.node.storage.shared import size_gb, without_use
@@ -34,6 +34,8 @@ DISKS = questions(
     done
     """,
     max_bytes=16_384,
+    # Any status but 0 is that of lsblk.
+    endings={0: asked("root devices"), **dict.fromkeys((1, 32, 127), asked("root"))},
 )
 
 # Network volumes that clouds and DPUs present as NVMe.

@@ -3,7 +3,7 @@
 import re
 
 from clusteraudit.collectors.node.capture import Output
-from clusteraudit.collectors.node.host.answers import Answer, answers, questions
+from clusteraudit.collectors.node.host.answers import Answer, answers, asked, questions
 from clusteraudit.collectors.node.host.vantage import Vantage, reads_in
 from clusteraudit.collectors.node.repeats import often_alike
 from clusteraudit.collectors.node.storage.table import SHARED_TYPES, Entry, entries_in, unescape, visible
@@ -71,6 +71,7 @@ MOUNTS = questions(
     """,
     seconds=12,
     max_bytes=24_576,
+    endings={0: asked("replies table fstab")},
 )
 
 _Replies = dict[tuple[str, str], str]  # by question and mount point
