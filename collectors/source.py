@@ -27,8 +27,9 @@ def _require(path: Path) -> Path:
     return path
 
 
-# A file or directory that must exist, relative to the file that names it.
-LocalPath = Annotated[Path, AfterValidator(_resolve), AfterValidator(_require)]
+# A path relative to the file that names it, and one that must also exist.
+RelativePath = Annotated[Path, AfterValidator(_resolve)]
+LocalPath = Annotated[RelativePath, AfterValidator(_require)]
 
 
 class Settings(BaseModel):

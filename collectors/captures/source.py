@@ -1,31 +1,24 @@
-"""Reads a directory of probe outputs, each named after its node."""
+"""Reads probe outputs that were handed over."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
+from clusteraudit.collectors.captures.files import SentFile, node_name, sent_files
 from clusteraudit.collectors.captures.kinds import NAMES_RECORD, SKIPPED
+from clusteraudit.collectors.captures.mangling import RESEND, why_rewrapped, why_unreadable
 from clusteraudit.collectors.captures.strays import failure_in, frames_only, is_stray, name_shape
 from clusteraudit.collectors.node.capture import RECORD, parse_capture
 from clusteraudit.collectors.node.exhibits import probe_exhibit
 from clusteraudit.collectors.node.probe import MARK
-from clusteraudit.collectors.slurm.queries import is_slurm_capture, slurm_exhibit
-from clusteraudit.collectors.source import LocalPath, Plan, Run, Source, Step
+from clusteraudit.collectors.slurm.queries import COMMANDS, is_slurm_capture, slurm_exhibit
+from clusteraudit.collectors.source import LocalPath, Plan, RelativePath, Run, Source, Step
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit, Origin, Reason, Record
-from clusteraudit.evidence.files import read_file
-from clusteraudit.evidence.folders import lies_within
-from clusteraudit.evidence.text import decode
 
-_EXTENSION = re.compile(r"(?<=.)\.(?:txt|out|log)$", re.IGNORECASE)
-_NOT_FROM_NODES = re.compile(
-    r"\..*|.*~|thumbs\.db|desktop\.ini|__macosx|readme(\.\w+)?|.*\.sh", re.IGNORECASE
-)
 _PADDED_HEADER = re.compile(rf"{MARK}-[\w-]+ probe \d+[ \t]")
 _HOW = "`clusteraudit probe` prints the script whose output is wanted."
 
@@ -33,14 +26,16 @@ _HOW = "`clusteraudit probe` prints the script whose output is wanted."
 class NoCapture(Exception):
     """A file holds no capture. If it is what a failed run leaves, it likely stands for a node."""
 
-    def __init__(self, message: str, *, is_failed_run: bool) -> None:
-        self.message, self.is_failed_run = message, is_failed_run
+    def __init__(self, message: str, *, is_failed_run: bool, hint: str = _HOW) -> None:
+        self.message, self.is_failed_run, self.hint = message, is_failed_run, hint
 
 
 class CapturesSource(Source):
     type: Literal["captures"] = "captures"
-    path: LocalPath = Field(description="A directory with one file for each node, or one such file")
-    login: LocalPath | None = Field(None, description="The capture of the login node")
+    path: LocalPath = Field(description="A directory, zip or tar with one file for each node, or one file")
+    login: RelativePath | None = Field(
+        None, description="The login node's capture: a file, or its name in `path`"
+    )
 
     @property
     def label(self) -> str:
@@ -54,99 +49,104 @@ class CapturesSource(Source):
 
     def check_ready(self) -> None:
         """The mistakes that stop a run must show before any other source has collected."""
-        self._node_shapes(self._files())
+        self._node_shapes(*self._files())
 
     def collect(self, run: Run) -> Iterator[Exhibit]:
-        files = self._files()
-        node_shapes, skipped = self._node_shapes(files), []
-        for done, (node, path) in enumerate(files.items(), 1):
+        files, login = self._files()
+        node_shapes, skipped = self._node_shapes(files, login), []
+        for done, (node, file) in enumerate(files.items(), 1):
             run.progress(done, len(files))
             if node in run.captured:
                 continue
             try:
-                yield self._exhibit(path, node)
+                yield self._exhibit(file, node)
             except NoCapture as problem:
                 # Nothing that the file holds is kept, since it may be anything.
-                if is_stray(node, node_shapes, problem.is_failed_run):
-                    skipped.append(path.name)
+                if not file.is_labelled and is_stray(node, node_shapes, problem.is_failed_run):
+                    skipped.append(file.name)
                     continue
-                error = f"{path.name}: {problem.message}"
-                record = Record(RECORD, path.name, failure=Reason.UNPARSABLE, error=error)
+                error = f"{file.name}: {problem.message}"
+                record = Record(RECORD, file.name, failure=Reason.UNPARSABLE, error=error)
                 yield probe_exhibit(record, node, Origin.SUPPLIED)
         if skipped:
             names = Record(NAMES_RECORD, self.path.name, "\n".join(skipped).encode(errors="replace"))
             yield Exhibit(SKIPPED.name, f"Files skipped in {self.path.name}", Origin.SUPPLIED, (names,))
-        if self.login:
-            yield self._exhibit(self.login, None)
+        if login:
+            yield self._exhibit(login, None)
 
-    def _files(self) -> dict[str, Path]:
-        paths = [self.path]
-        if self.path.is_dir():
-            paths = sorted(path for path in self.path.iterdir() if not _NOT_FROM_NODES.fullmatch(path.name))
-        login = self.login and self.login.resolve()
-        files: dict[str, Path] = {}
-        for path in paths:
-            if login and path.name == login.name and path.resolve() == login:
-                continue
-            if not (path.is_file() or path.is_symlink()):
-                hint = "Keep the captures in one directory, or add a source for each directory."
-                raise InputError("is not a file", path, hint=hint)
-            node = _EXTENSION.sub("", path.name)
-            if (first := files.setdefault(node, path)) != path:
-                raise InputError(
-                    f"is a second capture of {node}, beside {first.name}", path, hint="Keep one."
-                )
-        return files
+    def _files(self) -> tuple[dict[str, SentFile], SentFile | None]:
+        """Return the nodes' files, and the login node's."""
+        files = sent_files(self.path, but=self.login)
+        if not self.login:
+            return files, None
+        if self.login.is_file():
+            own = list(sent_files(self.login).values())
+            if len(own) != 1:
+                raise InputError("is not the output of one node", self.login, hint=_HOW)
+            # The file may have been taken out of the archive, which still has it.
+            if not self.path.is_dir():
+                files.pop(own[0].node, None)
+            return files, own[0]
+        if self.login.is_dir():
+            raise InputError("is not the output of the node probe", self.login, hint=_HOW)
+        if not (login := files.pop(node_name(self.login.name), None)):
+            raise InputError(f"does not exist, and {self.path.name} has no capture of that name", self.login)
+        return files, login
 
-    def _node_shapes(self, files: dict[str, Path]) -> set[str]:
+    def _node_shapes(self, files: dict[str, SentFile], login: SentFile | None) -> set[str]:
         """How the nodes' captures are named. Raises InputError if there is no capture where one must be."""
         found: dict[str, Exhibit] = {}
-        why = ""
-        for node, path in files.items():
+        why, hint = "", _HOW
+        for node, file in files.items():
             if name_shape(node) not in found:
                 try:
-                    found[name_shape(node)] = self._exhibit(path, node)
+                    found[name_shape(node)] = self._exhibit(file, node)
                 except NoCapture as problem:
-                    why = why or f" ({path.name}: {problem.message})"
-        if not found and (files or not self.login):
-            raise InputError(f"holds no output of the node probe{why}", self.path, hint=_HOW)
-        if self.login:
+                    if not why or problem.hint != _HOW:
+                        why, hint = f" ({file.name}: {problem.message})", problem.hint
+        if not found and (files or not login):
+            raise InputError(f"holds no output of the node probe{why}", self.path, hint=hint)
+        if login:
             try:
-                self._exhibit(self.login, None)
-            except NoCapture:
-                raise InputError("is not the output of the node probe", self.login, hint=_HOW) from None
+                self._exhibit(login, None)
+            except NoCapture as problem:
+                cause = "" if problem.hint == _HOW else f": {problem.message}"
+                message = f"is not the output of the node probe{cause}"
+                raise InputError(message, self.login, hint=problem.hint) from None
         return {shape for shape, exhibit in found.items() if exhibit.node}
 
-    def _exhibit(self, path: Path, node: str | None) -> Exhibit:
-        if node and path != self.path and not lies_within(path, self.path):
-            raise NoCapture("it is a link that leads out of the directory", is_failed_run=True)
-        if not os.path.isfile(path):
-            raise NoCapture("it is not a file", is_failed_run=True)
-        text = _capture_in(path)
+    def _exhibit(self, file: SentFile, node: str | None) -> Exhibit:
+        try:
+            text = file.read()
+        except InputError as error:
+            raise NoCapture(f"it {error.message}", is_failed_run=True) from None
+        try:
+            text = _capture_in(text)
+        except InputError as error:
+            # It would otherwise count as a node, and the nodes that it lists would be lost.
+            if COMMANDS.name in text and MARK in text:
+                place = self.path / file.name if file.name != self.path.name else self.path
+                raise InputError(error.message, place, hint=error.hint) from None
+            if error.hint == RESEND:
+                raise NoCapture(error.message, is_failed_run=True, hint=RESEND) from None
+            failure = failure_in(text)
+            raise NoCapture(failure or str(error), is_failed_run=bool(failure) or MARK in text) from None
         # Stored as UTF-8, which is what the scrubber can search.
-        record = Record(RECORD, path.name, text.encode())
+        record = Record(RECORD, file.name, text.encode())
         if is_slurm_capture(text):
             return slurm_exhibit(record, origin=Origin.SUPPLIED)
         exhibit = probe_exhibit(record, node, Origin.SUPPLIED)
         if (record := exhibit.record(RECORD)).failure:
-            return replace(exhibit, records=(replace(record, error=f"{path.name}: {record.error}"),))
+            return replace(exhibit, records=(replace(record, error=f"{file.name}: {record.error}"),))
         return exhibit
 
 
-def _capture_in(path: Path) -> str:
-    try:
-        text = decode(read_file(path))
-    except InputError as error:
-        raise NoCapture(f"it {error.message}", is_failed_run=True) from None
+def _capture_in(text: str) -> str:
     if _PADDED_HEADER.search(text):  # as when it is copied from a terminal
         text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
-    try:
-        return frames_only(text, parse_capture(text).mark)
-    except InputError as error:
-        if is_slurm_capture(text):
-            raise InputError(error.message, path, hint=error.hint) from None
-        failure = failure_in(text)
-        raise NoCapture(failure or str(error), is_failed_run=bool(failure) or MARK in text) from None
+    if cause := why_unreadable(text) or why_rewrapped(capture := parse_capture(text)):
+        raise InputError(cause, hint=RESEND)
+    return frames_only(text, capture.mark)
 
 
 SOURCE = CapturesSource
