@@ -67,6 +67,7 @@ Series = Literal[
 class Detector(Facts):
     agent: str | None = fact("What runs it: prometheus, nhc, gpud, node-problem-detector, nvsentinel, ...")
     name: str | None = fact("The rule, check or script")
+    started_by: Literal["slurm", "cron", "timer"] | None = fact("For a periodic check: what starts it")
     covers: list[Signal] | None = fact("The faults that it is seen to act on")
     interval_s: float | None = fact("Seconds between runs; 0 for one that follows a log or event stream")
     action: Literal["drain", "condition", "alert", "log"] | None = fact("The most that follows a finding")

@@ -24,6 +24,7 @@ from clusteraudit.pipeline import workers
 from clusteraudit.pipeline.admission import Doubts, without_foreign, without_stale
 from clusteraudit.pipeline.assurance import assurance_of
 from clusteraudit.pipeline.claims import with_claims
+from clusteraudit.pipeline.controller import under_controller
 from clusteraudit.pipeline.fleet import Fleet, Machines, SheetReader
 from clusteraudit.pipeline.identity import by_identity
 from clusteraudit.pipeline.merge import Merge, merge_pages
@@ -55,6 +56,7 @@ def gather(
     expected = settings.profile.expected_nodes
     if rules := packs.stock.evidence:
         outlines = with_claims(without_stale(outlines, settings, rules, doubts), doubts)
+        read_sheet = under_controller(outlines, read_sheet, doubts)
         machines = Machines(by_identity(roster(outlines), doubts), read_sheet)
         outlines, more = without_foreign(outlines, machines.as_known_fleet(outlines, expected), rules, doubts)
         for name in more:

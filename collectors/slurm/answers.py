@@ -10,6 +10,7 @@ from clusteraudit.collectors.slurm import queries
 from clusteraudit.collectors.slurm.access import state_login_route, state_worker_ssh
 from clusteraudit.collectors.slurm.config import SlurmConfig, parse_config, parse_partitions
 from clusteraudit.collectors.slurm.login import ROUTE_RECORD
+from clusteraudit.collectors.slurm.lost_list import state_nodes_named_elsewhere
 from clusteraudit.collectors.slurm.nodes import SlurmNode, parse_nodes
 from clusteraudit.collectors.slurm.statements import (
     gpu_nodes,
@@ -62,6 +63,7 @@ def extract_answers(exhibit: Exhibit, sheet: Sheet) -> None:
             "fleet", listing.failure or Reason.FAILED, "Slurm did not list its nodes"
         )
         sheet.notice("Slurm did not list its nodes, so some may be missing from this audit.")
+        state_nodes_named_elsewhere(capture, sheet)
     config.partitions = _parsed(partitions, parse_partitions, cluster, "partitions") or []
     if config.partitions:
         state_partitions(config, cluster.citing(partitions.cite, settings.cite))

@@ -109,7 +109,8 @@ def _state_health(node: Subject, where: Output, daemons: Output, periodic: Outpu
             yields = job.code.yields or None
             tests.append(ScheduledTest(name=job.name, runs=workloads, interval_s=interval, yields=yields))
         whole &= found.whole and not found.only_read
-        detectors += [detector.model_copy(update={"interval_s": interval}) for detector in found.detectors]
+        schedule = {"interval_s": interval, "started_by": job.scheduler}
+        detectors += [detector.model_copy(update=schedule) for detector in found.detectors]
         if found.detectors or found.only_read or not found.whole:
             running.append(_program(job) or job.name)
 
