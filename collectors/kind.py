@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -48,12 +49,23 @@ def text_kind(
     per_node: bool = False,
     mask: Callable[[str], str] = _unchanged,
     other_lines: Callable[[str], list[int]] | None = None,
+    dated: Callable[[str], date | None] | None = None,
 ) -> Kind:
-    """The saved output of a tool. `parse` raises InputError for text that is not of this kind."""
+    """The saved output of a tool. `parse` raises InputError for text that is not of this kind.
+
+    `dated` finds the day on which the whole output was made.
+    """
+
+    def extract(exhibit: Exhibit, sheet: Sheet) -> None:
+        text = exhibit.record(FILE_RECORD).text
+        state(parse(text), sheet)
+        if dated and (day := dated(text)):
+            sheet.taken_on = day.isoformat()
+
     return Kind(
         name,
         summary,
-        extract=lambda exhibit, sheet: state(parse(exhibit.record(FILE_RECORD).text), sheet),
+        extract=extract,
         read=lambda data: parse(mask(decode(data))),
         per_node=per_node,
         mask=mask,

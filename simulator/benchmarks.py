@@ -1,8 +1,10 @@
 """Fictional benchmark logs, in the tools' own formats."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
 from random import Random
 
 FLAWS = {
@@ -37,6 +39,7 @@ class Bench:
     flaws: frozenset[str] = frozenset()
     seed: int = 0
     efa: bool = False  # NCCL reaches the rails through Libfabric
+    day: date | None = None  # on which the trials ran; without it they print no time, as in release 0.1.0
 
     @property
     def is_amd(self) -> bool:
@@ -220,4 +223,7 @@ class Bench:
             for stage in range(5)
             for host in self.hosts
         ]
+        if self.day:
+            at = datetime.combine(self.day, time(9), UTC).timestamp()
+            lines = [re.sub(r"\A.*", rf"\g<0> at={at:.0f}", line) for line in lines]
         return "\n".join(lines)

@@ -104,7 +104,14 @@ def _captures(cluster: Cluster, scripts: Scripts) -> Files:
 def _benchmarks(cluster: Cluster, flaws: frozenset[str], logs: frozenset[str] | None) -> Files:
     sound = [node.name for node in cluster.specs if node.name not in {*cluster.faults, *cluster.unreachable}]
     like = cluster.like
-    bench = Bench(sound[:_BENCHMARKED_NODES], like.gpu or "", flaws, like.seed, efa=like.fabric == "efa")
+    bench = Bench(
+        sound[:_BENCHMARKED_NODES],
+        like.gpu or "",
+        flaws,
+        like.seed,
+        efa=like.fabric == "efa",
+        day=CAPTURED_ON,
+    )
     for name, (_, text) in bench.files().items():
         if logs is None or name in logs:
             yield f"benchmarks/{name}", text.encode()

@@ -1,5 +1,6 @@
 """Judges exhibits in this process, as a run would but with no files."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime
 
 from clusteraudit.collectors.extract import extract
@@ -44,6 +45,11 @@ def status(result, criterion):
 
 def file_exhibit(kind, text, node=None):
     return Exhibit(kind, kind, Origin.SUPPLIED, (Record(FILE_RECORD, kind, text.encode()),), node)
+
+
+def undated(exhibit):
+    """Its sheet without its date, since real samples are older than any audit."""
+    return replace(extract(exhibit.scrubbed()), taken_on=None)
 
 
 def sheet_of(facts, node=None, basis="observed"):

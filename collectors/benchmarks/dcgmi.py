@@ -11,7 +11,7 @@ from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.text import find_json
 from clusteraudit.facts.base import Basis
 from clusteraudit.facts.measurements import Diagnostic
-from clusteraudit.facts.sheet import Sheet
+from clusteraudit.facts.sheet import Sheet, Subject
 
 Status = Literal["pass", "warn", "fail", "skip"]
 
@@ -87,7 +87,7 @@ def _statuses(test: dict[str, Any]) -> list[str]:
     return [result["status"] for result in results if "status" in result]
 
 
-def state_dcgmi(found: Diagnosis, sheet: Sheet, node: str | None, record: str) -> None:
+def state_dcgmi(found: Diagnosis, sheet: Sheet, node: str | None, cluster: Subject) -> None:
     names = {status: [test.name for test in found.tests if test.status == status] for status in _WORST_FIRST}
     diagnostic = Diagnostic(
         node=node,
@@ -96,9 +96,9 @@ def state_dcgmi(found: Diagnosis, sheet: Sheet, node: str | None, record: str) -
         failed=None if found.error and not names["fail"] else names["fail"],
         skipped=names["skip"],
     )
-    sheet.cluster.citing(record).state("measurements.diagnostics", [diagnostic], Basis.MEASURED)
+    cluster.state("measurements.diagnostics", [diagnostic], Basis.MEASURED)
     if node:
-        subject = sheet.named_node(node, mention_only=True).citing(record)
+        subject = sheet.named_node(node, mention_only=True).citing(*cluster.cites).taken(on=cluster.taken_on)
         subject.state("gpu.failed_diagnostics", names["fail"], Basis.MEASURED, partial=bool(found.error))
     if names["fail"]:
         sheet.notice(f"dcgmi diag failed on {node}: {', '.join(names['fail'])}.")

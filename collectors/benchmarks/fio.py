@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from clusteraudit.collectors.dates import day_of
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.evidence.text import find_json
@@ -50,6 +52,7 @@ class Job(BaseModel):
 
 class Fio(BaseModel):
     fio_version: str
+    day: date | None
     jobs: list[Job]
 
 
@@ -62,7 +65,7 @@ def parse_fio(text: str) -> Fio:
         listed = document.get("jobs") or document.get("client_stats") or []
         common = document.get("global options", {})
         jobs = [_job(job, common) for job in listed if job["jobname"] != "All clients"]
-        found = Fio(fio_version=document["fio version"], jobs=jobs)
+        found = Fio(fio_version=document["fio version"], day=day_of(document.get("timestamp")), jobs=jobs)
     except (OverflowError, AttributeError, KeyError, TypeError, ValueError, ValidationError):
         raise InputError("the JSON lacks the fields of a fio result", hint=hint) from None
     if not jobs:

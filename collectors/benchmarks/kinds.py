@@ -10,6 +10,7 @@ from clusteraudit.collectors.benchmarks.nccl_facts import state_nccl, state_shar
 from clusteraudit.collectors.benchmarks.own_lines import other_lines
 from clusteraudit.collectors.benchmarks.perftest import Perftest, parse_perftest, state_perftest
 from clusteraudit.collectors.benchmarks.trials import Trials, entries_in, explain, parse_trials, state_trials
+from clusteraudit.collectors.dates import stated_day
 from clusteraudit.collectors.kind import FILE_RECORD, Kind, text_kind
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit, Reason, Record
@@ -29,11 +30,13 @@ def _state_perftest(found: Perftest, sheet: Sheet) -> None:
 
 
 def _state_fio(found: Fio, sheet: Sheet) -> None:
-    state_fio(found.jobs, sheet.cluster)
+    # A client that fio reached by its address cannot be told from the fleet's names.
+    hosts = [job.host for job in found.jobs if job.host and job.host[0].isalpha()]
+    state_fio(found.jobs, sheet.cluster.taken(on=found.day, hosts=hosts))
 
 
 def _state_dcgmi(found: Diagnosis, sheet: Sheet) -> None:
-    state_dcgmi(found, sheet, sheet.about, FILE_RECORD)
+    state_dcgmi(found, sheet, sheet.about, sheet.cluster.citing(FILE_RECORD))
 
 
 def _state_trials(found: Trials, sheet: Sheet) -> None:
@@ -75,11 +78,20 @@ KINDS = [
     _log_kind("nccl-tests", "Output of nccl-tests or rccl-tests", parse_nccl, _state_nccl),
     _log_kind("rccl-tests", "The same as nccl-tests", parse_nccl, _state_nccl),
     _log_kind(
-        "perftest", "Output of ib_write_bw, ib_read_bw or ib_write_lat", parse_perftest, _state_perftest
+        "perftest",
+        "Output of ib_write_bw, ib_read_bw or ib_write_lat",
+        parse_perftest,
+        _state_perftest,
+        dated=stated_day,
     ),
     _log_kind("fio", "Output of fio --output-format=json", parse_fio, _state_fio),
     _log_kind(
-        "dcgmi-diag", "Output of dcgmi diag, as text or JSON", parse_dcgmi, _state_dcgmi, per_node=True
+        "dcgmi-diag",
+        "Output of dcgmi diag, as text or JSON",
+        parse_dcgmi,
+        _state_dcgmi,
+        per_node=True,
+        dated=stated_day,
     ),
     _log_kind(
         "trials", "Output of the scripts that `clusteraudit trial` prints", parse_trials, _state_trials

@@ -4,17 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import date
 
 from pydantic import BaseModel
 
 from clusteraudit.collectors.benchmarks.lines import Line, lines_of, number
 from clusteraudit.collectors.benchmarks.nccl_debug import Message, Network, read_network
+from clusteraudit.collectors.benchmarks.nccl_losses import Sweep, missing_sizes, shows_more_ranks
+from clusteraudit.collectors.dates import stated_day
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.facts.measurements import Validity
+
+CUT_OFF = "the log ends before the run does"
 
 _DEBUG = re.compile(r":\d+:\d+ \[(?P<gpu>\d+)\] (?:\S+ )?[NR]CCL (?:INFO|WARN|TRACE) ?(?P<text>.*)")
 _START = re.compile(r"\s*#?\s*(?:nThread|nGpus)\S* \d+ .*minBytes")
 _NAMED = re.compile(r"Collective test starting: (\w+?)_perf")
+_CONCLUDED = re.compile(r"Collective test concluded: (\w+?)_perf")
+_SWEEP = re.compile(r"minBytes (\d{1,18}) maxBytes (\d{1,18}) step: (\d{1,18})\((factor|bytes)\)")
+_REDUCED = re.compile(r"Reducing maxBytes to (\d{1,18})")
 _PROGRAM = re.compile(r"\b([a-z_]+)_perf(?:_mpi)?\b")
 _RANK = re.compile(
     r"\s*#?\s*Rank +(?P<rank>\d{1,7}) +(?:Group +(?P<group>\d+) +)?(?:Pid +\d+ +)?(?:on +(?P<host>\S+) +)?"
@@ -52,6 +60,9 @@ class Run(BaseModel):
     avg_busbw_gb_s: float | None
     network: Network | None
     rows: list[Row]
+    lost_sizes: list[int]  # in bytes: those that the header announces and no row has
+    lost_ranks: bool
+    day: date | None
     lines: tuple[int, int]
 
 
@@ -65,6 +76,7 @@ class _Draft:
     last_line: int = 0
     collective: str | None = None
     started: bool = False
+    sweep: Sweep | None = None
     devices: dict[int, re.Match[str]] = field(default_factory=dict)
     columns: list[str] = field(default_factory=list)
     time_scale: int = 1
@@ -80,12 +92,17 @@ class _Draft:
 
 
 def parse_nccl(text: str) -> NcclLog:
-    runs = [_finish(draft) for draft in _drafts(lines_of(text)) if draft.started or draft.cells]
-    if not runs:
+    drafts = [each for each in _drafts(lines_of(text)) if each.started or each.cells or each.collective]
+    if not any(draft.started or draft.cells for draft in drafts):
         raise InputError(
             "this is not the output of nccl-tests or rccl-tests",
             hint="Save the whole output of a program such as all_reduce_perf, with its header.",
         )
+    lines, day, runs = text.split("\n"), None, []
+    for before, draft in zip([None, *drafts], drafts, strict=False):
+        own = lines[before.last_line if before else 0 : draft.last_line]
+        day = stated_day("\n".join(own)) or day
+        runs.append(_finish(draft, day))
     return NcclLog(runs=runs)
 
 
@@ -105,9 +122,13 @@ def _drafts(lines: list[Line]) -> Iterator[_Draft]:
             draft.collective = named[1]
         elif starts:
             draft.started, draft.collective, program = True, draft.collective or program, None
+            if sweep := _SWEEP.search(line.text):
+                draft.sweep = Sweep(int(sweep[1]), int(sweep[2]), int(sweep[3]), sweep[4] == "factor")
+        elif concluded := _CONCLUDED.search(line.text):
+            draft.collective = draft.collective or (concluded[1] if draft.cells else None)
         elif is_table:
             draft.columns = line.text.replace("#", " ").split()
-        elif (found := _PROGRAM.findall(line.text)) and "concluded" not in line.text:
+        elif found := _PROGRAM.findall(line.text):
             # A command line names the next run, unless it is a loop over several programs.
             program = found[0] if len(set(found)) == 1 and program in (None, found[0]) else ""
         else:
@@ -118,6 +139,8 @@ def _drafts(lines: list[Line]) -> Iterator[_Draft]:
 def _read_line(draft: _Draft, line: Line) -> None:
     if found := _RANK.match(line.text):
         draft.devices[int(found["rank"])] = found
+    elif (found := _REDUCED.search(line.text)) and draft.sweep:
+        draft.sweep = draft.sweep._replace(last=int(found[1]))
     elif "(ms)" in line.text:
         draft.time_scale = 1000
     elif draft.columns and _ROW_START.match(line.text):
@@ -174,7 +197,7 @@ def _split_host(text: str, hosts: set[str], lengths: list[int]) -> tuple[str, st
     return f"{before} {word[:cut]}", word[cut:]
 
 
-def _finish(draft: _Draft) -> Run:
+def _finish(draft: _Draft, day: date | None) -> Run:
     named = [values for cells in draft.cells if (values := _by_column(draft.columns, cells))]
     rows = [_row(values, draft.time_scale) for values in named]
     devices = list(draft.devices.values())
@@ -185,11 +208,12 @@ def _finish(draft: _Draft) -> Run:
     gpus_per_node = next(iter(per_host.values())) if len(set(per_host.values())) == 1 else None
     models = {device["model"].strip() for device in devices}
     network = read_network(draft.messages, gpus_per_node)
-    failure = draft.failure or (None if draft.ended and rows else "the log ends before the run does")
+    failure = draft.failure or (None if draft.ended and rows else CUT_OFF)
     if not failure and len(rows) < len(draft.cells) and _loses_sizes(draft, rows):
         failure = "some result rows are garbled"
+    collective = draft.collective or _infer_collective(named, ranks)
     return Run(
-        collective=draft.collective or _infer_collective(named, ranks),
+        collective=collective,
         model=models.pop() if len(models) == 1 else None,
         ranks=ranks,
         hosts=len(per_host) or None,
@@ -200,8 +224,15 @@ def _finish(draft: _Draft) -> Run:
         avg_busbw_gb_s=draft.average,
         network=network,
         rows=rows,
+        lost_sizes=missing_sizes([row.size_bytes for row in rows], draft.sweep),
+        lost_ranks=len(devices) != ranks or shows_more_ranks(collective, len(devices), _rates(rows)),
+        day=day,
         lines=(draft.first_line, max(draft.first_line, draft.last_line)),
     )
+
+
+def _rates(rows: list[Row]) -> list[tuple[float, float]]:
+    return [(row.algbw_gb_s, row.busbw_gb_s) for row in rows if row.algbw_gb_s and row.busbw_gb_s]
 
 
 def _loses_sizes(draft: _Draft, rows: list[Row]) -> bool:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from math import log2
 from statistics import fmean
 
-from clusteraudit.collectors.benchmarks.nccl import NcclLog, Run
+from clusteraudit.collectors.benchmarks.nccl import CUT_OFF, NcclLog, Run
 from clusteraudit.collectors.benchmarks.nccl_debug import Network
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.evidence.files import MIB
@@ -23,6 +23,7 @@ _NO_SPEED = {
     "unknown placement": "the log does not show which node each rank ran on",
 }
 _RERUN = "Run nccl-tests from 16 MiB to 512 MiB on every GPU of two or four nodes, with NCCL_DEBUG=INFO"
+_WHOLE = "Run that collective again, and give its whole log in place of this one"
 _RERUN_SHARP = "Run all_reduce_perf with the SHARP plugin, NCCL_COLLNET_ENABLE=1 and NCCL_DEBUG=INFO"
 _RERUN_SMALL = "Run alltoall_perf at 64 KiB on the 32 GPUs of four nodes"
 
@@ -33,6 +34,7 @@ def state_nccl(log: NcclLog, cluster: Subject, record: str, *, launched: bool = 
         subject = _of_run(cluster, run).citing(Cite(record=record, lines=run.lines))
         _state_run(run, subject)
         _state_small_alltoall(run, subject)
+        _state_losses(run, subject)
         if run.network and (run.hosts or 0) > 1:
             _state_network(run, run.network, subject, launched)
     state_sharp(log, cluster)
@@ -53,7 +55,7 @@ def state_sharp(log: NcclLog, cluster: Subject) -> None:
 
 
 def _of_run(cluster: Subject, run: Run) -> Subject:
-    return cluster.taken(hosts=run.host_names, gpu_family=gpu_family(run.model or ""))
+    return cluster.taken(on=run.day, hosts=run.host_names, gpu_family=gpu_family(run.model or ""))
 
 
 def _explain(subject: Subject, path: str, detail: str, need: str) -> None:
@@ -77,6 +79,25 @@ def _state_run(run: Run, subject: Subject) -> None:
     elif not run.collective:
         need = "Put the command line, with the program's name, at the top of the log"
         _explain(subject, "nccl_runs[].collective", "the log does not show which collective ran", need)
+
+
+def _state_losses(run: Run, subject: Subject) -> None:
+    """What a run lost may have been slow, so the list is partial and no other run can pass for it."""
+    # A run that reported its own failure before any large size has no speed to hide.
+    died_early = run.failure not in (None, CUT_OFF) and all(row.size_bytes < MIB for row in run.rows)
+    if run.validity in ("one node", "sockets") and not run.lost_ranks:
+        return
+    if run.lost_ranks and run.rows:
+        detail = "the log does not list every rank"
+    elif run.failure:
+        detail = f"the run was aborted: {run.failure}"
+    else:
+        detail = "rows of the run are missing"
+    is_lost = bool(run.failure or run.lost_ranks)
+    if not died_early and (is_lost or any(size >= MIB for size in run.lost_sizes)):
+        subject.gap("measurements.nccl_runs", Reason.CUT_OFF, detail, _WHOLE)
+    if run.collective == "alltoall" and not died_early and (is_lost or _SMALL_BYTES in run.lost_sizes):
+        subject.gap("measurements.small_alltoall_us", Reason.CUT_OFF, detail, _WHOLE)
 
 
 def _hardware(model: str | None) -> str | None:

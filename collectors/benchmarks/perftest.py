@@ -39,6 +39,7 @@ class Run(BaseModel):
     dual_port: bool = False
     loopback: bool = False
     unit: str | None = None
+    latency: bool = False
     aborted: bool = False
     rows: list[Row] = []
 
@@ -56,9 +57,13 @@ def parse_perftest(text: str) -> Perftest:
     if not runs:
         raise InputError("this is not the output of a perftest program such as ib_write_bw")
     # Where both ends wrote to one log, one end's header may have no table of its own.
-    measured = {(run.device, run.operation) for run in runs if run.rows}
-    runs = [run for run in runs if run.rows or run.aborted or (run.device, run.operation) not in measured]
+    measured = {_test(run) for run in runs if run.rows}
+    runs = [run for run in runs if run.rows or run.aborted or run.unit or _test(run) not in measured]
     return Perftest(runs=[run if run.rows else run.model_copy(update={"aborted": True}) for run in runs])
+
+
+def _test(run: Run) -> tuple[str | None, str | None, bool]:
+    return run.device, run.operation, run.latency
 
 
 def _by_task(lines: list[Line]) -> list[Line]:
@@ -81,10 +86,12 @@ def _sections(lines: list[Line]) -> Iterator[list[Line]]:
 def _read_run(lines: list[Line]) -> Run:
     run, rows, addresses, side = Run(), {}, {}, ""
     columns: list[str] = []
+    is_closed = False
     for line in lines:
         cells = line.text.split()
         if found := _TITLE.search(line.text):
             run.operation, run.bidirectional = found[1].lower(), bool(found[2])
+            run.latency = "Latency" in found[0]
         elif found := _DEVICE.search(line.text):
             run.device = found[1]
             run.dual_port = bool(re.search(r"Dual-port\s*:\s*ON", line.text))
@@ -98,9 +105,15 @@ def _read_run(lines: list[Line]) -> Run:
             run.unit = next(iter(re.findall(r"(?:average|t_avg|t_typical)\[(.+?)\]", line.text)), None)
         elif columns and len(cells) >= len(columns) and cells[0].isdecimal() and number(cells[0]):
             rows[cells[0]] = _row(dict(zip(columns, cells, strict=False)), run.unit)
+            is_closed = False
+        elif line.text.lstrip().startswith("-----"):
+            is_closed = True
         elif _ABORTED.search(line.text):
             run.aborted = True
     run.rows = list(rows.values())
+    # A sweep that ends without its closing rule may have been cut off before the sizes that are judged.
+    if rows and not (is_closed or run.unit == "usec") and max(map(int, rows)) < _LARGE_BYTES:
+        run.aborted = True
     run.loopback = bool(addresses.get("local")) and addresses.get("local") == addresses.get("remote")
     return run
 
@@ -124,7 +137,7 @@ def state_perftest(found: Perftest, cluster: Subject, line_rate_gbps: float | No
 def _state_run(run: Run, cluster: Subject, line_rate_gbps: float | None) -> str | None:
     rates = [row.gbps for row in run.rows if row.gbps is not None and row.size_bytes >= _LARGE_BYTES]
     times = [row.latency_us for row in run.rows if row.latency_us and row.size_bytes <= _SMALL_BYTES]
-    path = LATENCIES if run.unit == "usec" and not rates else BANDWIDTHS
+    path = LATENCIES if (run.latency or run.unit == "usec") and not rates else BANDWIDTHS
     if run.aborted:
         # A gap on the list itself makes it partial, so that other rails cannot pass for this one.
         cluster.gap(path, Reason.FAILED, f"the run on {run.device or 'a device'} was aborted", _RERUN)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import date
 
 from pydantic import BaseModel, Field
 
@@ -11,6 +12,7 @@ from clusteraudit.collectors.benchmarks.dcgmi import parse_dcgmi, state_dcgmi
 from clusteraudit.collectors.benchmarks.fio import parse_fio, state_fio
 from clusteraudit.collectors.benchmarks.lines import number
 from clusteraudit.collectors.benchmarks.perftest import BANDWIDTHS, LATENCIES, parse_perftest, state_perftest
+from clusteraudit.collectors.dates import day_of
 from clusteraudit.collectors.kind import FILE_RECORD
 from clusteraudit.collectors.node.storage.table import SHARED_TYPES
 from clusteraudit.evidence.errors import InputError
@@ -34,6 +36,8 @@ PROVIDES = {
 
 _LINE = re.compile(r"(?: *(?P<task>\d+):(?: |$))?(?P<text>.*)")
 _MARK = re.compile(r"@trial (?P<name>[a-z-]+)(?P<fields>(?: .*)?)")
+_FIO_TIME = re.compile(r'"timestamp" *: *(\d{1,12})\b')
+_FIO_STAGES = 5
 _FIELD = re.compile(r" ([a-z_]+)=(.*?)(?= [a-z_]+=|$)")
 
 
@@ -43,6 +47,18 @@ class Entry(BaseModel):
     line: int
     record: str = Field(exclude=True)
     output: list[str] = Field(default_factory=list, exclude=True)
+    log_hosts: frozenset[str] = Field(frozenset(), exclude=True)
+
+    @property
+    def host(self) -> str | None:
+        """The GPU node that it ran on. A job's start is timed on the login node."""
+        return None if self.trial == "job-start" else self.values.get("node")
+
+    @property
+    def day(self) -> date | None:
+        """The scripts of release 0.1.0 print no time, but fio does."""
+        said = next(filter(None, map(_FIO_TIME.search, self.output)), None)
+        return day_of(self.figure("at") or (int(said[1]) if said else None))
 
     def figure(self, name: str) -> float | None:
         return number(self.values.get(name))
@@ -92,12 +108,26 @@ def _citing(sheet: Sheet, *entries: Entry) -> Subject:
     for entry in entries:
         first, last = spans.get(entry.record, (entry.line, entry.line))
         spans[entry.record] = min(first, entry.line), max(last, entry.line + len(entry.output))
-    return sheet.cluster.citing(*(Cite(record=record, lines=lines) for record, lines in spans.items()))
+    # One node is too few to hold against a sample of the fleet, so the whole log speaks for it.
+    hosts = {entry.host for entry in entries if entry.host}
+    subject = sheet.cluster.taken(
+        on=min(filter(None, (entry.day for entry in entries)), default=None),
+        hosts=hosts if len(hosts) > 1 else entries[0].log_hosts,
+    )
+    return subject.citing(*(Cite(record=record, lines=lines) for record, lines in spans.items()))
+
+
+def _lost(cluster: Subject, trial: str, reason: Reason, detail: str) -> None:
+    """A result that cannot be read may have been a bad one, so other results cannot pass for it."""
+    for name in PROVIDES[trial]:
+        cluster.gap(f"measurements.{name}", reason, detail, "Run the trial again, and save all its output")
 
 
 def state_trials(entries: list[Entry], sheet: Sheet) -> None:
     by_trial = defaultdict(list)
+    hosts = frozenset(entry.host for entry in entries if entry.host)
     for entry in entries:
+        entry.log_hosts = hosts
         if missing := entry.values.get("missing"):
             detail = f"{missing} was not found on {entry.values.get('node', 'the node')}"
             need = "Name the tool's directory in the source's `benchmarks.path`, or add a saved log"
@@ -111,13 +141,15 @@ def state_trials(entries: list[Entry], sheet: Sheet) -> None:
             if trial in _READERS:
                 _READERS[trial](found, sheet)
         except InputError as error:
-            explain(_citing(sheet, *found), trial, Reason.UNPARSABLE, error.message)
+            _lost(_citing(sheet, *found), trial, Reason.UNPARSABLE, error.message)
 
 
 def _job_starts(entries: list[Entry], sheet: Sheet) -> None:
     for entry in entries:
         if (seconds := entry.figure("seconds")) is not None:
             _citing(sheet, entry).state("measurements.job_starts_s", [seconds], Basis.MEASURED)
+        else:
+            _lost(_citing(sheet, entry), entry.trial, Reason.CUT_OFF, "the line gives no time")
 
 
 def _gpu_jobs(entries: list[Entry], sheet: Sheet) -> None:
@@ -213,13 +245,15 @@ def _fio(entries: list[Entry], sheet: Sheet) -> None:
             jobs += [job.model_copy(update=place) for job in parse_fio("\n".join(entry.output)).jobs]
     is_shared = all((entry.count("nodes") or 0) > 1 for entry in entries)  # they met in that directory
     state_fio(jobs, _citing(sheet, *entries), known_shared=is_shared)
+    if any((run, stage) not in stages for run, _ in stages for stage in range(_FIO_STAGES)):
+        _lost(_citing(sheet, *entries), "fio", Reason.CUT_OFF, "a stage of the trial is missing")
 
 
 def _diagnostics(entries: list[Entry], sheet: Sheet) -> None:
     for entry in entries:
         with suppress(InputError):
             found = parse_dcgmi("\n".join(entry.output))
-            state_dcgmi(found, sheet, entry.values.get("node"), entry.record)
+            state_dcgmi(found, sheet, entry.values.get("node"), _citing(sheet, entry))
             continue
         explain(_citing(sheet, entry), "dcgmi", Reason.FAILED, " ".join(entry.output[-2:]))
 

@@ -2,6 +2,7 @@
 
 import re
 
+from clusteraudit.collectors.dates import heartbeat_day
 from clusteraudit.collectors.kind import Kind, text_kind
 from clusteraudit.collectors.kubernetes.access import state_access
 from clusteraudit.collectors.kubernetes.checks import state_checks
@@ -88,5 +89,6 @@ KINDS = [
         parse_nodes,
         state_nodes,
         mask=trim_nodes,
+        dated=heartbeat_day,
     ),
 ]

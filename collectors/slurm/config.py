@@ -1,9 +1,11 @@
 """Reads `scontrol show config`, `scontrol show partitions`, slurm.conf and plugstack.conf."""
 
 import re
+from datetime import date
 
 from pydantic import BaseModel
 
+from clusteraudit.collectors.dates import stated_day
 from clusteraudit.collectors.hostlist import MAX_HOSTS, expand
 from clusteraudit.collectors.slurm.nodes import SlurmNode, node_from
 from clusteraudit.collectors.slurm.values import logical_lines, number, pairs, unless_null
@@ -63,6 +65,11 @@ def parse_config(text: str) -> SlurmConfig:
         )
         raise InputError("no Slurm setting is here", hint=hint)
     return config
+
+
+def config_day(text: str) -> date | None:
+    """Return the day on which scontrol printed this. A date in slurm.conf is only that of an edit."""
+    return stated_day("\n".join(re.findall("Configuration data as of .*", text)))
 
 
 def parse_partitions(text: str) -> list[SlurmPartition]:

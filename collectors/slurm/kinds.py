@@ -2,7 +2,7 @@
 
 from clusteraudit.collectors.kind import Kind, text_kind
 from clusteraudit.collectors.slurm.answers import extract_answers
-from clusteraudit.collectors.slurm.config import SlurmConfig, parse_config
+from clusteraudit.collectors.slurm.config import SlurmConfig, config_day, parse_config
 from clusteraudit.collectors.slurm.nodes import NodeList, parse_nodes
 from clusteraudit.collectors.slurm.queries import KIND
 from clusteraudit.collectors.slurm.statements import (
@@ -48,6 +48,7 @@ KINDS = [
         "scontrol show config or partitions, slurm.conf or plugstack.conf",
         parse_config,
         _state_config,
+        dated=config_day,
     ),
     text_kind(
         "slurm-topology",

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 
+from clusteraudit.collectors.dates import stated_day
 from clusteraudit.collectors.kind import Kind, Parsed, text_kind
 from clusteraudit.collectors.node.gpu.amd_smi import parse_amd_smi
 from clusteraudit.collectors.node.gpu.errors import lines_without_errors, parse_log, state_errors
@@ -14,14 +16,24 @@ from clusteraudit.facts.sheet import Subject
 
 
 def node_kind(
-    name: str, summary: str, parse: Callable[[str], Parsed], state: Callable[[Subject, Parsed], None]
+    name: str,
+    summary: str,
+    parse: Callable[[str], Parsed],
+    state: Callable[[Subject, Parsed], None],
+    dated: Callable[[str], date | None] | None = None,
 ) -> Kind:
-    return text_kind(name, summary, parse, lambda parsed, sheet: state(sheet.node, parsed), per_node=True)
+    return text_kind(
+        name, summary, parse, lambda parsed, sheet: state(sheet.node, parsed), per_node=True, dated=dated
+    )
 
 
 KINDS = [
     node_kind(
-        "nvidia-smi", "nvidia-smi: -q -x, -q, -L, CSV or the table", parse_nvidia_smi, state_saved_report
+        "nvidia-smi",
+        "nvidia-smi: -q -x, -q, -L, CSV or the table",
+        parse_nvidia_smi,
+        state_saved_report,
+        stated_day,
     ),
     node_kind("amd-smi", "amd-smi or rocm-smi, as JSON or text", parse_amd_smi, state_saved_report),
     node_kind("nvlink", "nvidia-smi nvlink -s", parse_nvlink, state_nvlink),

@@ -33,7 +33,7 @@ LOGS = {
 
 
 def runs(text):
-    return [run.model_dump(exclude={"lines"}) for run in parse_nccl(text).runs]
+    return [run.model_dump(exclude={"lines", "day"}) for run in parse_nccl(text).runs]
 
 
 @pytest.mark.parametrize(

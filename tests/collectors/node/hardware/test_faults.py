@@ -16,7 +16,7 @@ from clusteraudit.engine.pack import Packs, stock_pack
 from clusteraudit.simulator.fleet import capture, captures
 from clusteraudit.simulator.machine import Reply
 from clusteraudit.simulator.spec import NodeSpec
-from tests.audits import audit_of, file_exhibit, status
+from tests.audits import audit_of, file_exhibit, status, undated
 from tests.collectors.node.hardware.support import remove, replying
 from tests.collectors.node.harness import capture_of, machine_with, probe_exhibit
 from tests.support import invoke, shared
@@ -175,7 +175,7 @@ def test_real_samples_raise_exactly_the_faults_that_they_hold(kind):
     paths = [path for pattern in KINDS_OF_SAMPLE[kind] for path in shared("samples").glob(pattern)]
     assert paths
     node = None if kind == "k8s-nodes" else "n1"
-    found = {path.name: named(check(file_exhibit(kind, path.read_text(), node))) for path in paths}
+    found = {path.name: named(check(undated(file_exhibit(kind, path.read_text(), node)))) for path in paths}
     assert found == {path.name: IN_SAMPLES.get(path.name, set()) for path in paths}
 
 
