@@ -62,7 +62,10 @@ def diff(old: Result, new: Result, under_new_policies: Result | None, and_new_da
         new_tier=new.tier,
         changes=changes,
         nodes_gone=gone,
-        new_faults=[fault for key, fault in has.items() if key not in had and earlier.hardware],
+        new_faults=[
+            *(fault for key, fault in has.items() if key not in had and earlier.hardware),
+            *_growing_counters(earlier, new),
+        ],
         mended_faults=[
             f for key, f in had.items() if key not in has and new.hardware and f.node not in unseen
         ],
@@ -74,6 +77,23 @@ def diff(old: Result, new: Result, under_new_policies: Result | None, and_new_da
 
 def _serious_faults(result: Result) -> dict[tuple[str, str, str], Fault]:
     return {(each.node, each.kind, each.part): each for each in result.faults if each.severity != "watch"}
+
+
+def _growing_counters(old: Result, new: Result) -> Iterator[Fault]:
+    """A counter has no date, so only two audits can show that a link is failing now."""
+    if not (old.hardware and new.hardware):
+        return
+    counts = {(each.node, each.kind, each.part): each.count for each in old.faults}
+    read = {check.kind for check in old.hardware.checks if check.healthy and not check.unchecked}
+    nodes = set(_checked_nodes(old))
+    for fault in new.faults:
+        if fault.count is None or fault.severity != "watch" or fault.node in new.hardware.out_of_service:
+            continue
+        before = counts.get((fault.node, fault.kind, fault.part))
+        if (fault.kind in read and fault.node in nodes) if before is None else fault.count > before:
+            then = "did not stand out" if before is None else f"was {before:,}"
+            detail = f"{fault.detail} In the earlier audit the count {then}."
+            yield fault.model_copy(update={"severity": "degraded", "detail": detail})
 
 
 def _checked_nodes(result: Result) -> list[str]:

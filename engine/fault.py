@@ -11,6 +11,7 @@ from clusteraudit.engine.cel import CelError, Expression
 from clusteraudit.engine.policy import Case, CaseFacts, Cel, Data, Message, Param, Policy, Status
 from clusteraudit.engine.rule import Outcome, Rule
 from clusteraudit.engine.template import Template
+from clusteraudit.facts.partial import PartialList
 
 Severity = Literal["fatal", "degraded", "watch"]
 
@@ -40,6 +41,7 @@ class FaultKind(Data):
     part: str = Field("node", description="The part's name, which must not change from audit to audit")
     detail: str = Field(description="What was seen")
     fix: str
+    count: str | None = Field(None, description="CEL for a counter, whose growth since a baseline is a fault")
     refutes: list[str] = Field(default_factory=list, description="Criteria that claim to detect it")
     optional: list[str] = Field(
         default_factory=list, description="For lint: facts that only some audits have"
@@ -89,6 +91,7 @@ class FaultyPart(NamedTuple):
     name: str
     detail: str
     fix: str
+    reading: int | None
     # The outcome for this part alone, and the variables with which to trace it.
     outcome: Outcome
     variables: Mapping[str, Any]
@@ -125,6 +128,10 @@ class FaultRule(Rule):
         return Template(self.kind.fix)
 
     @cached_property
+    def count(self) -> Expression:
+        return Expression(self.kind.count or "null")
+
+    @cached_property
     def _one_part(self) -> Expression:
         """Reaches a part through its list, so that a trace gives the whole paths of its facts."""
         return Expression(
@@ -133,18 +140,35 @@ class FaultRule(Rule):
 
     @property
     def expressions(self) -> list[Expression]:
-        texts = (slot.source for text in (self.part, self.detail, self.fix) for slot in text.expressions)
+        texts = [slot.source for text in (self.part, self.detail, self.fix) for slot in text.expressions]
+        texts += filter(None, [self.kind.count])
         return [self.applies, self.check, *(Expression(self.kind.over_parts("map", each)) for each in texts)]
 
     def faulty_parts(self, variables: Mapping[str, Any]) -> Iterator[FaultyPart]:
         """Yield each part that is known to have the fault, on a node where the rule fails."""
+        named = set()  # Two sources may report the same part.
         for position, part in enumerate(self.parts.evaluate(variables)):
             own = {**variables, "part": part, "position": position}
             try:
                 is_faulty = self.when.evaluate(own) is True
+                count = self.count.evaluate(own) if is_faulty else None
             except CelError:  # An odd reading of one part must not hide the fault of another.
                 continue
             if is_faulty:
                 texts = (" ".join(text.render(own).split()) for text in (self.part, self.detail, self.fix))
                 name, detail, fix = texts
-                yield FaultyPart(name, detail, fix, Outcome(Status.FAIL, self._one_part), own)
+                reading = count if isinstance(count, int) else None
+                if (name, detail) not in named:
+                    named.add((name, detail))
+                    yield FaultyPart(name, detail, fix, reading, Outcome(Status.FAIL, self._one_part), own)
+
+    def seen_parts_are_sound(self, variables: Mapping[str, Any]) -> bool:
+        """Whether only some of the parts can be seen, as in a container, and none of those has the fault."""
+        try:
+            parts = self.parts.evaluate(variables)
+            is_share = isinstance(parts, PartialList) and bool(parts)
+            return is_share and all(
+                self.when.evaluate({**variables, "part": part}) is False for part in parts
+            )
+        except CelError:
+            return False

@@ -35,6 +35,7 @@ class FaultTally:
     unchecked: list[str] = field(default_factory=list)
     unchecked_for: dict[str, list[str]] = field(default_factory=dict)  # in service, by kind that refutes
     statuses: Counter[tuple[str, Status]] = field(default_factory=Counter)
+    partly_checked: Counter[str] = field(default_factory=Counter)  # by kind
     missing: dict[tuple[str, str], Missing] = field(default_factory=dict)  # by kind and fact
     errors: dict[str, str] = field(default_factory=dict)  # by kind
     grades: set[tuple[str, Grade]] = field(default_factory=set)  # of the evidence for each kind's faults
@@ -47,6 +48,7 @@ class FaultTally:
         for kind, names in later.unchecked_for.items():
             self.unchecked_for.setdefault(kind, []).extend(names)
         self.statuses += later.statuses
+        self.partly_checked += later.partly_checked
         self.missing |= {key: gap for key, gap in later.missing.items() if key not in self.missing}
         self.errors = later.errors | self.errors
         self.grades |= later.grades
@@ -80,6 +82,7 @@ class FaultFinder:
                         stock.append((tally.faults[-1], max(said, key=_weakness, default=None)))
             elif outcome.status in _UNDECIDED:
                 _note_cause(rule.kind.fault, outcome, known, tally)
+                tally.partly_checked[rule.kind.fault] += rule.seen_parts_are_sound(variables | rule.constants)
                 if in_service and rule.kind.refutes:
                     tally.unchecked_for.setdefault(rule.kind.fault, []).append(name)
                 if rule.kind.severity != "watch":
@@ -143,6 +146,7 @@ def _faults(
             severity=rule.kind.severity,
             detail=part.detail,
             fix=part.fix,
+            count=part.reading,
             evidence=grounds.cite_facts(decided, node)[:_MOST_CITATIONS],
             custom=rule.custom,
         )
@@ -184,6 +188,7 @@ def _check(rule: FaultRule, tally: FaultTally) -> FaultCheck:
         healthy=tally.statuses[kind, Status.PASS],
         faulty=tally.statuses[kind, Status.FAIL],
         unchecked=sum(tally.statuses[kind, status] for status in _UNDECIDED),
+        partly_checked=tally.partly_checked[kind],
         missing=[gap for (name, _), gap in tally.missing.items() if name == kind][: judge.MOST_MISSING],
         error=tally.errors.get(kind),
     )

@@ -110,6 +110,7 @@ class Fault(Model):
     detail: str
     fix: str
     evidence: list[Citation]
+    count: int | None = Field(None, description="The reading of a counter that has no date")
     custom: bool = Field(False, description="The user's own kind, with no say in a stock verdict")
     criteria: list[str] = Field(default_factory=list, description="The criteria that it counts against")
     waiver: Waiver | None = Field(None, description="A waiver in force that covers it")
@@ -124,6 +125,7 @@ class FaultCheck(Model):
     healthy: int
     faulty: int
     unchecked: int
+    partly_checked: int = Field(0, description="Unchecked nodes on which no part that could be seen has it")
     missing: list[Missing]
     error: str | None = Field(description="What is wrong with the fault file, if it is broken")
 

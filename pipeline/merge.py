@@ -18,6 +18,19 @@ SourcedPage = tuple[str | None, Origin, Page]
 
 _LONGEST_VALUE = 200
 _SUPPLIED = Origin.SUPPLIED.value
+# Two logs of one node may cover different times, so a clean one does not contradict the other.
+_LOGS = (steps("node.gpu.errors"), steps("node.gpu.switch_errors"))
+_GPUS = steps("node.gpu.devices")
+_SIGNS_OF_FAULTS = {
+    "uncorrectable_errors",
+    "deferred_errors",
+    "sram_threshold_exceeded",
+    "row_remap_pending",
+    "row_remap_failed",
+    "repair_pending",
+    "unrepairable_memory",
+    "throttle_reasons",
+}
 
 
 def weakness(said: Testimony) -> tuple[int, bool, bool, bool]:
@@ -44,6 +57,15 @@ def _can_both_hold(place: Place, first: Testimony, kept: Any, second: Testimony,
         return bool(kept) or not other if is_reading else all(element in kept for element in other)
     # Two probes never read the same temperature, but some errors against none is a disagreement.
     return is_reading and first.statement["basis"] == second.statement["basis"] and bool(kept) == bool(other)
+
+
+def _are_same_gpus(first: list[dict[str, Any]], second: list[dict[str, Any]]) -> bool:
+    def is_same(one: dict[str, Any], other: dict[str, Any]) -> bool:
+        return next(
+            (one[key] == other[key] for key in ("pci", "index") if key in one and key in other), False
+        )
+
+    return len(first) == len(second) and all(map(is_same, first, second))
 
 
 @dataclass
@@ -95,7 +117,24 @@ class Merge:
         elif entry_at(place).collects:
             self._extend(holder, place, value, said)
         elif holder[key] != value:
-            self._disagree(holder, place, value, said)
+            is_peer = place in (*_LOGS, _GPUS) and _authority(self._first(place)) == _authority(said)
+            if is_peer and place in _LOGS:
+                self._extend(holder, place, value, said)
+            elif is_peer and _are_same_gpus(holder[key], value):
+                self._join_gpus(holder, value, said)
+            else:
+                self._disagree(holder, place, value, said)
+
+    def _join_gpus(self, holder: dict[Any, Any], more: list[dict[str, Any]], said: Testimony) -> None:
+        """One saved output may list the GPUs, and another give their errors."""
+        gpus = holder[_GPUS[-1]] = [dict(gpu) for gpu in holder[_GPUS[-1]]]
+        for position, (gpu, other) in enumerate(zip(gpus, more, strict=True)):
+            unsupported = dict.fromkeys([*gpu.get("unsupported", ()), *other.get("unsupported", ())])
+            for name, reading in other.items():
+                if name not in gpu or (name in _SIGNS_OF_FAULTS and reading and not gpu[name]):
+                    gpu[name] = reading
+                    self.known.testimony[(*_GPUS, position, name)] = said
+            gpu["unsupported"] = [name for name in unsupported if name not in gpu]
 
     def _extend(self, holder: dict[Any, Any], place: Place, more: list[Any], said: Testimony) -> None:
         if "corrects" in self._first(place).statement and "corrects" not in said.statement:

@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import get_args
 
 from clusteraudit.engine.fault import Severity
 from clusteraudit.engine.result import Fault, FaultCheck, Result
+from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.reports import wording
 
 _ONE_MACHINE = "One machine shows nothing of the provider's other nodes, or of the network between them."
+_CONTAINER = (
+    "A container is not shown all of its host. Only the provider can check the rest, by running "
+    "`clusteraudit probe` on the host."
+)
 _NO_LOAD = "These are readings, not a load test: a slow or miscalculating GPU can have none of these faults."
 
 
@@ -62,8 +68,11 @@ class FaultView:
         self.faults = result.faults
         self.hardware = hardware = result.hardware
         self.checks = hardware.checks if hardware else []
+        groups = result.fleet.groups if result.fleet else []
+        self._in_container = any(group.traits.get("node.host.container") for group in groups)
         lists = (hardware.faulty, hardware.unchecked, hardware.out_of_service) if hardware else ()
         self.nodes = (hardware.healthy if hardware else 0) + sum(map(len, lists))
+        self._in_container &= self.nodes == 1
 
     @cached_property
     def groups(self) -> list[FaultGroup]:
@@ -95,7 +104,7 @@ class FaultView:
 
     @property
     def checked(self) -> list[FaultCheck]:
-        return [check for check in self.checks if check.healthy or check.faulty]
+        return [check for check in self.checks if check.healthy or check.faulty or check.partly_checked]
 
     @property
     def scope(self) -> str:
@@ -103,6 +112,7 @@ class FaultView:
         if not self.checked:
             return ""
         alone = [_ONE_MACHINE] if self.nodes == 1 else []
+        alone += [_CONTAINER] if self._in_container and self.gaps else []
         return " ".join(
             [f"Checked for {wording.count(len(self.checked), 'kind')} of fault.", _NO_LOAD, *alone]
         )
@@ -110,14 +120,23 @@ class FaultView:
     @cached_property
     def gaps(self) -> list[str]:
         """Which nodes are unchecked, then the kinds that could not be looked for, by cause."""
-        by_cause: dict[tuple[int, str], list[str]] = {}
-        for check in self.checks:
-            if check.unchecked:
-                by_cause.setdefault((check.unchecked, _cause(check)), []).append(check.title)
-        rows = [
-            f"Not checked on {wording.count(nodes, 'node')}: {wording.listing(titles, 4)}. {cause}"
-            for (nodes, cause), titles in sorted(by_cause.items(), key=lambda row: -len(row[1]))
-        ]
+        by_cause: dict[tuple[int, bool, str], list[str]] = {}
+        for check in sorted(self.checks, key=lambda check: get_args(Severity).index(check.severity)):
+            if check.unchecked and not _was_not_asked(check):
+                cause = _cause(check, with_remedy=not self._in_container)
+                key = (check.unchecked, check.partly_checked == check.unchecked, cause)
+                by_cause.setdefault(key, []).append(check.kind)
+        rows = []
+        for (nodes, is_partly, cause), kinds in sorted(by_cause.items(), key=lambda row: -len(row[1])):
+            # Kinds go by name, since a title such as "A GPU is lost" would read as a finding.
+            where, names = wording.count(nodes, "node"), ", ".join(kinds[:4])
+            names += f" and {len(kinds) - 4} more" if len(kinds) > 4 else ""
+            if is_partly:
+                rows.append(
+                    f"Not found in what can be seen of {where}: {names}. The rest is unchecked. {cause}"
+                )
+            else:
+                rows.append(f"Not checked on {where} for {names}. {cause}")
         if self.hardware and self.hardware.unchecked and self.nodes > 1:
             rows.insert(
                 0, f"Unchecked, so not known to be healthy: {wording.node_list(self.hardware.unchecked, 6)}."
@@ -125,10 +144,17 @@ class FaultView:
         return rows
 
 
-def _cause(check: FaultCheck) -> str:
+def _was_not_asked(check: FaultCheck) -> bool:
+    """An audit with no scheduler, say, has no drained nodes to look for."""
+    reasons = {gap.reason for gap in check.missing}
+    return check.severity == "watch" and not check.healthy and reasons == {Reason.NOT_COLLECTED}
+
+
+def _cause(check: FaultCheck, with_remedy: bool) -> str:
     if check.error:
         return f"The fault file is broken: {check.error}."
     if not check.missing:
         return ""
     gap = check.missing[0]
-    return f"Cause: {': '.join(filter(None, [gap.reason, gap.detail.rstrip('.')]))}. {gap.need.rstrip('.')}."
+    cause = f"Cause: {gap.detail.rstrip('.') or gap.reason}."
+    return f"{cause} {gap.need.rstrip('.')}." if with_remedy else cause

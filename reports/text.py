@@ -143,7 +143,11 @@ def show_faults(result: Result, color: bool, width: int) -> str:
         for paragraph in faults.account(fault):
             screen.say(paragraph, " " * 12)
     screen.section("What could not be checked", view.gaps, None)
-    checked = [f"{each.title}: {each.faulty:,} of {each.faulty + each.healthy:,}" for each in view.checked]
+    checked = [
+        f"{each.title}: {each.faulty:,} of {each.faulty + each.healthy + each.partly_checked:,}"
+        + (f" ({each.partly_checked:,} seen only in part)" if each.partly_checked else "")
+        for each in view.checked
+    ]
     screen.section("What was checked, and how many nodes have it", checked, None)
     if view.scope:
         screen.gap()

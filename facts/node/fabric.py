@@ -77,6 +77,7 @@ class NodeFabric(Facts):
     rail_count: int | None = fact("Rails that the node is built with", trait=True)
     active_rails: int | None = fact("Rails that are up", trait=True)
     down_rails: list[str] | None = fact("Rails that are not up; each candidate where spare ports look alike")
+    doubtful_rails: list[Port] | None = fact("Ports that are down, and may be dead rails or never cabled")
     rails_identified: bool | None = fact("The node's own evidence tells dead rails from unused ports")
     rail_rate_gbps: float | None = fact("The usual rate of a rail", trait=True)
     active_gbps: float | None = fact("Sum of the rates of the rails that are up")

@@ -78,6 +78,7 @@ class GpuLinks(Facts):
     active: int | None = fact("Links that are up")
     inactive: int | None = fact("Links listed as down; none are listed when all are down")
     rate_gb_s: float | None = fact("Speed of its slowest active link")
+    fastest_gb_s: float | None = fact("Speed of its fastest active link")
 
 
 class Interconnect(Facts):

@@ -11,6 +11,9 @@ when: |
       // Switches take every link of every GPU.
       has(node.gpu.interconnect.nvswitch) && node.gpu.interconnect.nvswitch
       || has(node.gpu.interconnect.fabric_state) && node.gpu.interconnect.fabric_state != 'none'
+      // A board wires every link of a module, and only modules have 18. A guest may get part of a board.
+      || part.active > 0 && (part.form_factor == 'module' || part.active + part.inactive >= 18)
+        && !(has(node.host) && has(node.host.virtual_machine) && node.host.virtual_machine)
       || part.active == 0 && (
         // Bridges join an even number of cards.
         size(node.gpu.interconnect.links.filter(other, other.active > 0)) % 2 == 1
@@ -50,6 +53,16 @@ tests:
         - {gpu: 0, form_factor: unstated, active: 12, inactive: 6}
         - {gpu: 1, form_factor: unstated, active: 12, inactive: 6}
     parts: [GPU 0, GPU 1]
+  - name: the same in a saved link status, which shows no switch
+    expect: fault
+    set: {node.gpu.interconnect.links: [{gpu: 0, form_factor: unstated, active: 12, inactive: 6}]}
+  - name: a guest with two modules of a meshed board
+    expect: healthy
+    set:
+      node.host.virtual_machine: true
+      node.gpu.interconnect.links:
+        - {gpu: 0, form_factor: module, active: 6, inactive: 12}
+        - {gpu: 1, form_factor: module, active: 6, inactive: 12}
   - name: bridged cards that use 12 of 18
     expect: healthy
     set:

@@ -10,6 +10,7 @@ part: 'GPU {{ has(part.index) ? string(part.index) : part.pci }}'
 detail: >-
   {{ has(part.pci) ? "The GPU at " + part.pci : "It" }} has resent {{ part.pcie_replays }} PCIe packets, far more
   than the node's other GPUs.
+count: part.pcie_replays
 fix: If the count keeps growing, reseat the GPU and its riser or cable.
 source: https://docs.nvidia.com/deploy/nvidia-smi/
 params:

@@ -13,6 +13,7 @@ part: >-
 detail: >-
   The link has gone down {{ part.link_downed }} times, far more than the node's other ports. The counter has no
   date.
+count: part.link_downed
 fix: Clear the counters. If this one grows again, clean or replace the cable and its transceivers.
 optional: ["node.fabric.counters[].link_downed"]
 params:

@@ -13,6 +13,7 @@ part: >-
 detail: >-
   The port has counted {{ part.symbol_error }} symbol errors, far more than the node's other ports. The counter has
   no date.
+count: part.symbol_error
 fix: Clear the counters. If this one grows again, clean or replace the cable and its transceivers.
 optional: ["node.fabric.counters[].symbol_error"]
 params:

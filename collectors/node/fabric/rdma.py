@@ -198,6 +198,7 @@ def _state_rails(node: Subject, rails: Rails) -> None:
     node.state("fabric.active_rails", len(active))
     node.state("fabric.rails_identified", rails.count is not None)
     node.state("fabric.rail_rate_gbps", usual_rate(active))
+    node.state("fabric.doubtful_rails", rails.inactive if rails.count is None else [])
     if rails.count is None:
         doubt = f"{', '.join(names)} may be dead or unused" if names else "an adapter may be missing"
         for path in ("rail_count", "down_rails"):

@@ -54,6 +54,11 @@ _HEALTH_KEYS = {
     "power_limit_w": "power1_cap",
     "default_power_limit_w": "power1_cap_default",
 }
+# Early releases of amd-smi have other names for this count.
+_RENAMED = dict.fromkeys(
+    ["ecc.uncorrectable", "ecc.total_uncorrectable"], _HEALTH_KEYS["uncorrectable_errors"]
+)
+_MODULE = re.compile(r"OAM|\bMI\d{3}X")
 _NOT_AMD = "this is not amd-smi or rocm-smi output"
 
 
@@ -67,7 +72,8 @@ def parse_amd_smi(*texts: str) -> GpuReport:
         for address, key, microwatts in _POWER_CAP.findall(text):
             by_address.setdefault(address, {})[key] = str(int(microwatts) / 1e6)
         for index, fields in _read(text).items():
-            by_index.setdefault(index, {}).update(fields)
+            renamed = {_RENAMED.get(key, key): value for key, value in fields.items()}
+            by_index.setdefault(index, {}).update(renamed)
     for fields in by_index.values():
         fields.update(by_address.get(_first(fields, "bus.bdf", "bdf") or "", {}))
     if not by_index:
@@ -198,6 +204,9 @@ def _gpu(index: int, fields: Fields) -> Gpu:
     absent = "N/A" if "bus.bdf" in fields and "mem_usage.used_vram" in fields else ""
     missing = (fact for fact in _HEALTH_KEYS if getattr(gpu, fact) is None)
     gpu.unsupported = [f for f in missing if is_unsupported(fields.get(_HEALTH_KEYS[f], absent))]
+    # The memory has ECC even where a guest is not shown its counts, so their absence shows nothing.
+    if absent and not any(key.startswith("ecc") for key in fields):
+        gpu.unsupported.remove("uncorrectable_errors")
     return gpu
 
 
@@ -219,7 +228,8 @@ def _xgmi(by_index: dict[int, Fields]) -> Interconnect | None:
         statuses = [fields.get(f"{peer}status") for peer, kind in types.items() if kind == "XGMI"]
         down = max(statuses.count("DISABLED"), fields.get("xgmi", "").count("D"))
         link = GpuLinks(gpu=index, active=max(len(statuses) - down, 0), inactive=down)
-        link.form_factor = "module" if fields.get("bus.slot_type") == "OAM" else "unstated"
+        is_module = _MODULE.search(_first(fields, "bus.slot_type", "asic.market_name") or "")
+        link.form_factor = "module" if is_module else "unstated"
         links.append(link)
     most = max(link.active or 0 for link in links)
     return Interconnect(

@@ -79,10 +79,17 @@ _OFF_BUS = re.compile(r"(?:NVRM: (?:The NVIDIA )?GPU (?:at )?|amdgpu )([0-9A-Fa-
 _OFF_BUS_WORDS = re.compile("fallen off the bus|device lost from bus")
 _OFF_BUS_XID = 79
 _FABRIC_MANAGER = re.compile(r"NVSwitch (non-fatal|fatal) error (\d{1,9}) .*pci bus id (\S+)")
-_LOADED = "NVRM: loading NVIDIA"
+# A saved log may span several boots.
+_LOADED = re.compile(r"NVRM: loading NVIDIA|Linux version \d")
 _TELLING = re.compile(
     "|".join(
-        [_XID.pattern, _FABRIC_MANAGER.pattern, _OFF_BUS_WORDS.pattern, "NVRM: The NVIDIA GPU ", _LOADED]
+        [
+            _XID.pattern,
+            _FABRIC_MANAGER.pattern,
+            _OFF_BUS_WORDS.pattern,
+            "NVRM: The NVIDIA GPU ",
+            _LOADED.pattern,
+        ]
     )
 )
 _LOG_LINE = re.compile(
@@ -131,7 +138,7 @@ def _errors_in(text: str) -> ErrorLog:
             error = GpuError(xid=int(found[2]), pci=pci_address(found[3]), fatal=found[1] == "fatal", lines=1)
             error.message = line[found.start() :][:200]
             _add(switches, error)
-        elif _LOADED in line:
+        elif _LOADED.search(line):
             for error in (*gpus.values(), *switches.values()):
                 error.reset_since = True
     return ErrorLog(

@@ -97,6 +97,7 @@ def _links(index: int, model: str, body: str) -> GpuLinks:
         active=sum(count for count, rate in runs if rate),
         inactive=sum(count for count, rate in runs if not rate),
         rate_gb_s=min((rate for _, rate in runs if rate), default=None),
+        fastest_gb_s=max((rate for _, rate in runs if rate), default=None),
     )
 
 
@@ -128,7 +129,8 @@ def read_nvlink(node: Subject, nvlink: Output, pci: Output, where: Output) -> No
         status = parse_nvlink(nvlink.text)
     except InputError:
         has_switches = bus and any(device.is_nvswitch for device in bus.devices)
-        if not has_switches and all(map(_NO_NVLINK.fullmatch, nvlink.text.splitlines())):
+        is_wired = has_switches or sum(_on_baseboard(model) for _, model in _GPU.findall(nvlink.text)) > 1
+        if not is_wired and all(map(_NO_NVLINK.fullmatch, nvlink.text.splitlines())):
             node.state("gpu.interconnect.links", [])
         need = OUTSIDE_A_JOB if may_hide_gpus(where) else None
         for path in _LINK_FACTS:

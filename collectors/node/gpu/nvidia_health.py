@@ -7,6 +7,7 @@ from typing import Any
 from clusteraudit.collectors.node.gpu.nvidia_forms import Fields
 from clusteraudit.collectors.node.gpu.values import (
     flag,
+    hexadecimal,
     integer,
     is_unsupported,
     number,
@@ -31,6 +32,15 @@ _THROTTLES = {
         f"clocks_event_reasons.{reason}",
     )
 }
+_MASK = "clocks_event_reasons.active"
+_MASK_BITS = {
+    "sw_power_cap": 0x4,
+    "hw_slowdown": 0x8,
+    "hw_thermal_slowdown": 0x40,
+    "hw_power_brake_slowdown": 0x80,
+    "sw_thermal_slowdown": 0x20,
+}
+_BITS = {"0": False, "1": True}  # as --query-remapped-rows prints its flags
 _SUMMARY = "fabric/summary|Fabric/Health/Summary|fabric.health.summary"
 _SUMMARIES = {"Healthy": "healthy", "Limited Capacity": "limited", "Unhealthy": "unhealthy"}
 # Where the driver cannot give these readings, their heading holds the reason in place of them.
@@ -46,7 +56,7 @@ def _given(fields: Fields) -> list[str]:
 
 
 def _any_set(fields: Fields) -> bool | None:
-    flags = [flag(text) for text in _given(fields)]
+    flags = [_BITS.get(text, flag(text)) for text in _given(fields)]
     return any(flags) or (False if flags and None not in flags else None)
 
 
@@ -57,6 +67,8 @@ def _total(fields: Fields) -> int | None:
 
 
 def _throttle_reasons(fields: Fields) -> list[str] | None:
+    if (mask := hexadecimal(fields.get(_MASK))) is not None:
+        return [reason for reason, bit in _MASK_BITS.items() if mask & bit]
     reasons = [_THROTTLES[key] for key, text in fields.items() if flag(text)]
     is_whole = len(fields) >= len(set(_THROTTLES.values())) and _any_set(fields) is not None
     return reasons if reasons or is_whole else None
@@ -141,7 +153,7 @@ _FACTS: dict[str, tuple[Read, str]] = {
         "gpu_power_readings/default_power_limit|power_readings/default_power_limit"
         "|GPU Power Readings/Default Power Limit|Power Readings/Default Power Limit|power.default_limit",
     ),
-    "throttle_reasons": (_throttle_reasons, "|".join(_THROTTLES)),
+    "throttle_reasons": (_throttle_reasons, "|".join([*_THROTTLES, _MASK])),
     "fabric_status": (
         _one(lambda text: None if text.strip("[]") == "N/A" else text.strip("[]")),
         "fabric/status|Fabric/Status|fabric.status",

@@ -73,7 +73,7 @@ def test_faults_of_one_gpu():
     ]
     assert gpu["interconnect"]["degraded_gpus"] == [3]
     links = {"gpu": 3, "form_factor": "unstated", "active": 16, "inactive": 2, "rate_gb_s": 50}
-    assert gpu["interconnect"]["links"][3] == links
+    assert gpu["interconnect"]["links"][3] == links | {"fastest_gb_s": 50}
     assert gpu["devices"][3]["throttle_reasons"] == ["hw_slowdown", "hw_power_brake_slowdown"]
     assert [device["uncorrectable_errors"] for device in gpu["devices"]] == [0, 0, 0, 2, 0, 0, 0, 0]
     amd = facts(machine_with("nvlink_down", gpu="MI300X"))["gpu"]
