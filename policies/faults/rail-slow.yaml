@@ -21,7 +21,7 @@ part: >-
 detail: >-
   It runs at {{ part.rate_gbps }} Gb/s, and {{ [max(node.fabric.rails.filter(rail, rail.state == 'Active' &&
   has(rail.rate_gbps)).map(rail, rail.rate_gbps) + [node.fabric.rail_rate_gbps, usual.fabric.rail_rate_gbps])]
-  .map(rate, rate > part.rate_gbps ? 'other rails at ' + string(round(rate)) : 'those of some like nodes faster')[0] }}.
+  .map(rate, rate > part.rate_gbps ? 'other rails at ' + string(round(rate)) : 'some like nodes run faster')[0] }}.
 fix: Reseat or replace the cable and its transceivers, and check the speed of the switch port.
 optional:
   - node.fabric.rails[].rate_gbps

@@ -2,7 +2,7 @@ fault: rails-missing
 title: The node has fewer rails than it should
 severity: degraded
 # Where a node's ports do not show how many rails it was built with, it has lost some if a like node has more up, or if
-# it has an adapter for each GPU and one that is down is trying to link or once did. Otherwise it stays unchecked.
+# it has an adapter for each GPU and some are down. Otherwise it stays unchecked.
 # Ports with no kind of fabric may be the front end.
 when: |
   node.fabric.rails_identified
@@ -27,8 +27,7 @@ when: |
           && group.node.fabric.active_rails >= node.fabric.active_rails + size(node.fabric.doubtful_rails))
         || node.fabric.active_rails + size(node.fabric.doubtful_rails)
             == (has(node.gpu) && has(node.gpu.count) ? node.gpu.count : 8)
-          && node.fabric.doubtful_rails.exists(port, has(port.card) && (port.physical_state != 'Disabled'
-            || node.fabric.counters.exists(counted, counted.device == port.device && counted.link_downed > 0)))
+          && node.fabric.doubtful_rails.exists(port, has(port.card))
         || node.fabric.active_rails < node.fabric.rail_count)
 part: RDMA adapters
 detail: >-
@@ -64,13 +63,19 @@ tests:
     expect: fault
     set: {node.fabric.rails_identified: false}
     drop: [node.fabric.rail_count]
-  - name: half are switched off on every node, which may be by design
+  - name: half the GPUs' own adapters are down on every node
+    expect: fault
+    set:
+      node.gpu.count: 2
+      node.fabric: {kind: infiniband, rails_identified: false, active_rails: 1}
+      node.fabric.doubtful_rails: [{device: mlx5_1, card: b}]
+      usual.fabric.active_rails: 1
+  - name: they may be the second ports of cards
     expect: unchecked
     set:
       node.gpu.count: 2
       node.fabric: {kind: infiniband, rails_identified: false, active_rails: 1}
-      node.fabric.doubtful_rails: [{device: mlx5_1, card: b, physical_state: Disabled}]
-      node.fabric.counters: [{device: mlx5_1, link_downed: 0}]
+      node.fabric.doubtful_rails: [{device: mlx5_1}]
       usual.fabric.active_rails: 1
   - name: a front end with a spare port
     expect: healthy

@@ -14,7 +14,6 @@ from tests.collectors.node.harness import capture_of, machine_with, probe_exhibi
 
 POLLING = "state:1: DOWN\nphys_state:2: Polling\nrate:10 Gb/sec (4X SDR)\ncounters/link_downed:0"
 DISABLED = POLLING.replace("2: Polling", "3: Disabled")
-WAS_UP = DISABLED.replace("downed:0", "downed:1")
 SLOW = "state:4: ACTIVE\nphys_state:5: LinkUp\nrate:200 Gb/sec (2X NDR)\ncounters/link_downed:0"
 
 
@@ -42,18 +41,13 @@ def audit(*captures):
     [
         (4, POLLING, "rails-missing"),
         (7, POLLING, "rails-missing"),
-        (4, WAS_UP, "rails-missing"),
+        (4, DISABLED, "rails-missing"),
         (7, SLOW, "rail-slow"),
     ],
-    ids=["half polling", "one left", "half once up", "most slow"],
+    ids=["half polling", "one left", "half disabled", "most slow"],
 )
 def test_most_rails_of_a_lone_node(count, state, kind):
     assert {fault.kind for fault in audit(with_ports(count, state)).faults} == {kind}
-
-
-def test_ports_that_may_never_have_been_cabled_are_no_fault():
-    result = audit(with_ports(4, DISABLED))
-    assert (result.faults, result.hardware.unchecked) == ([], ["n0"])
 
 
 @pytest.mark.parametrize(("count", "state"), [(4, DISABLED), (8, SLOW)], ids=["down", "slow"])
