@@ -177,6 +177,9 @@ class Placement:
 
     def _levels(self, association: Entry, partition: Entry) -> list[str | None]:
         granted = listed(association.get("qos")) if association else list(self.site.qos or ())
+        is_enforced = "qos" in listed(self.site.config.get("AccountingStorageEnforce"))
+        if not is_enforced and all(preemption.of_qos(self.site, name) for name in granted):
+            granted = [*granted, *(name for name in self.site.qos or () if name not in granted)]
         wished, default = (self.wishes.qos or "").lower(), association.get("defaultqos") or "normal"
         if wished and not preemption.of_qos(self.site, wished):
             return [wished]

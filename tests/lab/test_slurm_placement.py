@@ -90,6 +90,16 @@ def test_a_named_qos_that_preempts_gives_way_to_one_that_does_not(slurm):
     assert our_jobs(slurm, "%q") == {"normal"}
 
 
+def test_where_qos_is_not_enforced_a_user_whose_own_all_preempt_takes_another(slurm):
+    slurm.run("sacctmgr", "-i", "modify", "user", "tenant", "set", "QOS=high")
+    try:
+        configure(slurm, f"{BY_QOS} AccountingStorageEnforce=associations")
+        assert read(probed()) == NODES
+        assert our_jobs(slurm, "%q") == {"normal"}
+    finally:
+        slurm.run("sacctmgr", "-i", "modify", "user", "tenant", "set", "QOS=high,normal")
+
+
 def test_a_filter_cannot_move_our_job_to_where_it_preempts(cluster, slurm):
     moves = 'if job.qos == "normal" and job.partition == "first" then job.qos = "high" end'
     partitions = "PartitionName=first Nodes=ALL Default=YES\nPartitionName=second Nodes=gpu[3-4]"
