@@ -42,6 +42,7 @@ with atheris.instrument_imports(include=["clusteraudit"]):
     from clusteraudit.evidence.strict_yaml import parse_yaml
     from clusteraudit.evidence.text import decode
     from tests.collectors.node.harness import capture_of
+    from tests.losses import uncounted
     from tests.support import ROOT, SHARED
 
     file_kinds(), readers()
@@ -91,7 +92,8 @@ def of_texts():
                 seeds.append((name, data))
     captures = [("probe", capture_of()), ("probe", capture_of(gpu="MI300X", fabric="roce"))]
     captures.append((SLURM, (PROVIDERS / "nutmeg/captures/slurm.txt").read_text()))
-    for number, (kind, capture) in enumerate(captures):
+    for number, (kind, counted) in enumerate(captures):
+        capture = uncounted(counted)  # Otherwise most mutations would be discarded before any parser.
         for name in parse_capture(capture).outputs:
             body = re.search(rf"(?s) begin {name}\n(.*?)\n@@clusteraudit\S+ exit ", capture)
             around = capture[: body.start(1)].encode(), capture[body.end(1) :].encode()

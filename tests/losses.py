@@ -150,7 +150,7 @@ class Example:
         if after.status == "pass" and not after.claim:
             return True
         # A criterion that a fault refuted lists that fault's nodes, which its own check never failed.
-        is_own = before.nodes and after.nodes and "fatal fault" not in before.seen
+        is_own = before.nodes and after.nodes and not before.seen.startswith("a fatal fault on")
         return bool(is_own and after.nodes.passed > before.nodes.passed and not after.claim)
 
 

@@ -12,7 +12,7 @@ _PREFIXED = re.compile(rf"^(.+?){MARK}-[\w-]+ (?:begin|end) ", re.MULTILINE)
 _MARKUP = re.compile(r" probe \d+(?:<|\\)")
 _ESCAPE = re.compile(r"=3D|=20$|^.{72,75}=$", re.MULTILINE)
 _PLAIN_EQUALS = re.compile(r"=(?![0-9A-F]{2}|$)", re.MULTILINE)
-_BROKEN_FRAME = re.compile(rf"^{MARK}-[\w-]+(?: (?:begin|end|end \S+))? ?\n.", re.MULTILINE)
+_BROKEN_FRAME = re.compile(rf"{MARK}-[\w-]+(?: (?:begin|end|end \S+))? ?\n.")
 # The probe of release 0.1.0 counts no lines. Its longest rows have a fixed form, which a line break spoils.
 _BROKEN_ROWS = {
     "pci": r"^[0-9a-f]{4,8}:\S+ 0x.*\n(?![0-9a-f]{4,8}:\S+ 0x|devices \d|\S*sh: ).",
@@ -27,7 +27,7 @@ _BROKEN_ROWS = {
 def why_unreadable(text: str) -> str | None:
     """Return the cause, if the text holds the probe's frames but not as the probe printed them."""
     own = text[max(text.rfind("\n", 0, text.find(MARK)), 0) : text.rfind(MARK)] if MARK in text else ""
-    if _ESCAPE.search(own) and not _PLAIN_EQUALS.search(own):
+    if not _PLAIN_EQUALS.search(own) and _ESCAPE.search(own):
         return "it is encoded as quoted-printable, as in the source of a mail"
     if _MARKUP.search(own):
         return "it was saved as HTML or rich text"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from clusteraudit.collectors.node.probe import FORMAT, MARK
@@ -130,6 +130,11 @@ def _outputs(text: str, mark: str, is_counted: bool) -> Iterator[Output]:
         line += frame.count("\n")
 
 
+@lru_cache(maxsize=64)  # Like nodes print most sections alike.
+def _count_lines(text: str) -> int:
+    return len(_COUNTED_LINE.findall(text))
+
+
 def _held_to_count(output: Output, trailer: tuple[str, str, str]) -> Output:
     _, found, rest = trailer
     count = rest.partition("\n")[0]
@@ -137,7 +142,7 @@ def _held_to_count(output: Output, trailer: tuple[str, str, str]) -> Output:
         return output.discarded(Reason.CUT_OFF, "lacks its count of lines")
     if not re.fullmatch(r"\d{1,9}", count):  # The node has no awk to count with.
         return output
-    seen = len(_COUNTED_LINE.findall(output.text))
+    seen = _count_lines(output.text)
     if seen == int(count):
         return output
     damage = f"has {seen} lines where the probe printed {count}"
