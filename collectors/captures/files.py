@@ -11,6 +11,7 @@ from typing import NamedTuple
 from clusteraudit.collectors.captures.archives import is_archive, members_of
 from clusteraudit.collectors.captures.labels import by_node
 from clusteraudit.collectors.node.probe import MARK
+from clusteraudit.collectors.slurm.queries import is_slurm_capture
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.files import open_file, read_file
 from clusteraudit.evidence.folders import lies_within
@@ -63,7 +64,7 @@ def _found(path: Path, but: Path | None) -> Iterator[SentFile]:
             *folders, name = member.split("/")
             if not (_NOT_FROM_NODES.fullmatch(name) or any(map(_HIDDEN.fullmatch, folders))):
                 read = (
-                    partial(_refuse, "is a link or a special file") if data is None else partial(decode, data)
+                    partial(_refuse, "is a link or a special file") if data is None else partial(_text, data)
                 )
                 yield from _split(SentFile(printable(member), node_name(name), read), data or b"")
     elif not _is_same(path, but):
@@ -78,7 +79,7 @@ def _on_disk(path: Path, folder: Path | None) -> Iterator[SentFile]:
     if not (path.is_file() or path.is_symlink()):
         hint = "Keep the captures in one directory, or add a source for each directory."
         raise InputError("is not a file", path, hint=hint)
-    file = SentFile(path.name, node_name(path.name), lambda: decode(read_file(path)))
+    file = SentFile(path.name, node_name(path.name), lambda: _text(read_file(path)))
     if folder and not lies_within(path, folder):
         yield file._replace(read=partial(_refuse, "is a link that leads out of the directory"))
     elif not os.path.isfile(path):
@@ -93,9 +94,10 @@ def _split(file: SentFile, head: bytes) -> list[SentFile]:
     shares: list[SentFile] = []
     if f"\n{MARK}".encode() not in head[:_HEAD_BYTES]:
         with suppress(InputError):  # The cause is given when the file is read as a node's.
-            shares = [
-                SentFile(file.name, node, partial(str, text), True) for node, text in by_node(file.read())
-            ]
+            for node, text in by_node(file.read()):
+                # Slurm's answers are no second capture of the login node whose label they bear.
+                name = f"{file.name}:{node}" if is_slurm_capture(text) else node
+                shares.append(SentFile(file.name, name, partial(str, text), is_labelled=True))
     return shares or [file]
 
 
@@ -105,6 +107,11 @@ def _head(path: Path) -> bytes:
     with suppress(InputError, OSError), open_file(path) as file:
         return file.read(_HEAD_BYTES)
     return b""
+
+
+def _text(data: bytes) -> str:
+    """Mail clients and web pages turn spaces into no-break spaces."""
+    return decode(data).replace("\xa0", " ")
 
 
 def _refuse(problem: str) -> str:

@@ -115,6 +115,13 @@ def test_pdshs_and_clushs_labels_separate_the_nodes_and_failed_ones_stay(tmp_pat
     assert read(tmp_path)["gpu003"] == sections_in(example("gpu003"))
 
 
+def test_the_login_node_may_label_both_its_capture_and_slurms_answers(tmp_path):
+    for name in "login1", "slurm":
+        (tmp_path / f"{name}.out").write_text(interleaved({"login1": example(name)}))
+    exhibits = CapturesSource(path=tmp_path, login=tmp_path / "login1").collect(Run(AS_OF))
+    assert [(each.kind, each.node) for each in exhibits] == [("slurm", None), ("probe", None)]
+
+
 def test_sruns_tasks_are_named_by_their_captures_and_long_lines_rejoined(tmp_path):
     amd = example("gpu002", "rhubarb")
     in_pieces = re.sub(r"(.{1024})", r"\1\n", amd)

@@ -48,6 +48,7 @@ def test_files_are_named_after_their_nodes(tmp_path, capture):
 
 def test_saved_files_read_like_clean_ones(tmp_path, capture):
     files = {"a": capture.replace("\n", "\r\n").encode("utf-16"), "b": capture.encode("cp1252")}
+    files["d"] = capture.replace(" ", "\xa0")
     for exhibit in collected(tmp_path, {**files, "c": capture.replace("\n", "  \n")}).values():
         output = parse_capture(exhibit.records[0].text)["one"]
         assert (output.text, output.failure, exhibit.records[0].failure) == ("é\n", None, None)
