@@ -7,7 +7,7 @@ run=${TRIAL_RUN:-${SLURM_JOB_ID:-0}}
 directory=${TRIAL_DIRECTORY:-$HOME}
 work=$directory/.clusteraudit-$run-$trial
 
-report() { printf '@trial %s node=%s %s at=%s\n' "$trial" "$node" "$*" "$(date +%s)"; }
+report() { printf '@trial %s node=%s%s at=%s\n' "$trial" "$node" "${1:+ $*}" "$(date +%s)"; }
 give_up() { report "error=$*"; exit 0; }
 require() { command -v "$1" >/dev/null 2>&1 || { report "missing=$1"; exit 0; }; }
 

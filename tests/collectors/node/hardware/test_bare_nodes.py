@@ -50,7 +50,10 @@ def capture(driver="580.178.04", gpus=8, down=None, hangs=False):
     ],
 )
 def test_the_odd_node_is_named(fault, criterion, expected, named):
-    peers = [probe_exhibit(capture(), name) for name in ("n1", "n2")]
+    # The same run of the probe under two names would be a copy.
+    peers = [
+        probe_exhibit(capture().replace("@@clusteraudit-", f"@@clusteraudit-{n}"), n) for n in ("n1", "n2")
+    ]
     verdict = audit_of(*peers, probe_exhibit(capture(**fault), "n3")).verdict(criterion)
     assert verdict.status == expected
     assert (verdict.nodes.failed or verdict.nodes.unknown) == (["n3"] if fault else [])
