@@ -23,6 +23,14 @@ def build_machine(lab, name, machine):
     return machine.build(lab.directory / "machines" / name)
 
 
+def _worker(name):
+    """Cron starts its health check, since the lab's real controller has no HealthCheckProgram."""
+    machine = machine_for(NodeSpec(name, flaws=frozenset(_FLAWS.get(name, ()))))
+    machine.files["etc/slurm/slurm.conf"] = "ClusterName=lab\n"
+    machine.files["etc/cron.d/nhc"] = "* * * * * root /usr/sbin/nhc\n"
+    return machine
+
+
 def build_login(lab, release):
     variables = build_machine(lab, "login1", machine_for(NodeSpec("login1", None, "none")))
     for name in [*USER_COMMANDS.split(), "ssh", "id"]:
@@ -65,10 +73,7 @@ class Cluster:
     def __init__(self, lab, release=Release, **configuration):
         self.lab, self.audits, release = lab, Audits(lab), release(lab)
         add_names(lab, ADDRESSES)
-        workers = {
-            name: build_machine(lab, name, machine_for(NodeSpec(name, flaws=frozenset(_FLAWS.get(name, ())))))
-            for name in list(ADDRESSES)[1:]
-        }
+        workers = {name: build_machine(lab, name, _worker(name)) for name in list(ADDRESSES)[1:]}
         self.login_environment = build_login(lab, release)
         machines = {"login1": self.login_environment, **workers}
         self.sshd = Sshd(
