@@ -14,11 +14,16 @@ _CITED_FAULTS = 3
 
 
 def refute(
-    verdicts: Mapping[str, Verdict], rules: Sequence[FaultRule], tally: FaultTally, tolerated_percent: float
+    verdicts: Mapping[str, Verdict],
+    rules: Sequence[FaultRule],
+    tally: FaultTally,
+    tolerated_percent: float,
+    read_any: bool,
 ) -> None:
     """Fail each criterion that claims to detect a fatal fault which too many nodes in service have.
 
-    Where too many may have it, the criterion is unknown, so that hiding a reading restores no pass.
+    Where too many may have it, the criterion is unknown, so that hiding a reading restores no pass. An
+    audit that read no node proves no tier, and judges detection by what is installed.
     """
     in_service = tally.nodes - len(tally.out_of_service)
     standing = {name for name, each in verdicts.items() if each.status in (Status.PASS, Status.UNKNOWN)}
@@ -28,13 +33,12 @@ def refute(
         kind = rule.kind.fault
         faults = [each for each in tally.faults if each.kind == kind and each.severity == "fatal"]
         faulty, unchecked = len({each.node for each in faults}), len(tally.unchecked_for.get(kind, ()))
-        # A user's own kind of fault has no say in a stock verdict.
-        for name in (
-            n for n in rule.kind.refutes if n in standing and (verdicts[n].custom or not rule.custom)
-        ):
+        for name in (each for each in rule.kind.refutes if each in standing):
+            if rule.custom and not verdicts[name].custom:  # A user's own kind has no say in a stock verdict.
+                continue
             if 100 * faulty > tolerated_percent * in_service:
                 refuting.setdefault(name, []).extend(faults)
-            elif 100 * (faulty + unchecked) > tolerated_percent * in_service:
+            elif read_any and 100 * (faulty + unchecked) > tolerated_percent * in_service:
                 doubting.setdefault(name, []).append(kind)
     for name, faults in refuting.items():
         _fail(verdicts[name], faults, tally, in_service)

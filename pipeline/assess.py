@@ -132,7 +132,7 @@ def _judge(
     for fault in all_found.faults:
         if fault.severity != "watch" and not fault.custom:
             fault.criteria += counting_faults
-    refute(verdicts, fault_rules, all_found, fleet.tolerances.failing_percent)
+    refute(verdicts, fault_rules, all_found, fleet.tolerances.failing_percent, fleet.read_any)
     for rule in rules:
         apply_answer(verdicts[rule.policy.id], rule, cluster)
     return list(verdicts.values()), *finder.conclude(all_found)

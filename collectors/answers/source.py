@@ -11,10 +11,11 @@ from pydantic import PrivateAttr, model_validator
 
 from clusteraudit.collectors.answers.kinds import ANSWERS
 from clusteraudit.collectors.answers.replies import Questions, has_questions
-from clusteraudit.collectors.answers.tables import MAX_BYTES, Table, read_tables
+from clusteraudit.collectors.answers.tables import MAX_BYTES, MalformedWorkbookError, Table, read_tables
+from clusteraudit.collectors.extract import failed_source
 from clusteraudit.collectors.source import LocalPath, Plan, Run, Source, Step
 from clusteraudit.evidence.errors import InputError
-from clusteraudit.evidence.exhibit import Exhibit, Origin, Record
+from clusteraudit.evidence.exhibit import Exhibit, Origin, Reason, Record
 from clusteraudit.evidence.files import read_file
 from clusteraudit.evidence.strict_yaml import load_yaml
 
@@ -29,7 +30,11 @@ class AnswersSource(Source):
     @model_validator(mode="after")
     def _read_now(self) -> Self:
         """So that an unreadable file shows before any cluster is contacted."""
-        self._exhibit = answers_exhibit(read_file(self.path, MAX_BYTES), self.path)
+        try:
+            self._exhibit = answers_exhibit(read_file(self.path, MAX_BYTES), self.path)
+        except MalformedWorkbookError as error:
+            cause = f"{error.message}. {error.hint}"
+            self._exhibit = failed_source(self.label, ("answers",), Reason.UNPARSABLE, cause)
         return self
 
     @property

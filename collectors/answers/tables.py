@@ -77,19 +77,28 @@ def _tidy(rows: list[Row]) -> list[Row]:
     return [(number, cells) for number, cells in tidied if any(cells)]
 
 
+class MalformedWorkbookError(InputError):
+    """The file arrived whole but its cells cannot be read, which only its sender can mend."""
+
+
 def _sheets(data: bytes, name: str) -> list[Table]:
+    hint = "Save it again as XLSX or CSV, with no password."
     try:
         if data.startswith(b"PK"):
             _check_size(data, name)
+    except InputError:
+        raise
+    except Exception:  # A damaged archive fails in many ways.
+        raise InputError(
+            "cannot be read as a spreadsheet: it is damaged or cut off", name, hint=hint
+        ) from None
+    try:
         reply = read_isolated(sheet_worker.__name__, data, MAX_CELLS, TIME_LIMIT_S, "the spreadsheet")
     except InputError as error:
-        raise InputError(error.message, name, hint=error.hint) from None
-    except Exception:  # A damaged archive fails in many ways.
-        reply = None
+        raise MalformedWorkbookError(error.message, name, hint=hint) from None
     if not reply or "problem" in reply:
-        cause = reply["problem"] if reply else "it is damaged or cut off, or has too many cells"
-        hint = "Save it again as XLSX or CSV, with no password."
-        raise InputError(f"cannot be read as a spreadsheet: {cause}", name, hint=hint)
+        cause = reply["problem"] if reply else "it is malformed, or has too many cells"
+        raise MalformedWorkbookError(f"cannot be read as a spreadsheet: {cause}", name, hint=hint)
     return [Table(title, _tidy(rows), hidden) for title, rows, hidden in reply["sheets"]]
 
 

@@ -14,6 +14,7 @@ from clusteraudit.collectors.source import LocalPath, Plan, Run, Source, SourceE
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit, Origin, Reason
 from clusteraudit.evidence.files import read_file
+from clusteraudit.evidence.folders import lies_within
 
 
 class DocumentSource(Source):
@@ -34,6 +35,13 @@ class DocumentSource(Source):
             raise ValueError("`operator` is for a soc2 or iso27001 document")
         if self.plan_name and self.kind not in ("sla", "msa"):
             raise ValueError("`plan` is for an sla or msa document")
+        # A link in a provider's folder could otherwise have one of the buyer's own files sealed.
+        if (target := self.path.resolve()).name != self.path.name and not lies_within(
+            self.path, self.path.parent
+        ):
+            raise ValueError(
+                f"{self.path.name} is a link to {target}: if that is the document, name it instead"
+            )
         return self
 
     @property

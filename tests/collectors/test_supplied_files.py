@@ -133,11 +133,18 @@ def test_an_honest_ods_file_is_read(home):
     ],
     ids=["huge", "large", "no number", "cut off"],
 )
-def test_a_malformed_ods_file_is_refused_before_anything_is_collected(home, rows, monkeypatch):
+def test_a_malformed_ods_file_costs_only_its_answers(home, rows, monkeypatch):
     monkeypatch.setattr("clusteraudit.collectors.answers.tables.TIME_LIMIT_S", 2)
     (home / "a.ods").write_bytes(ods(rows))
-    with pytest.raises(InputError, match=r"a\.ods: .*spreadsheet"):
-        audit_in(home, "{type: answers, path: a.ods}")
+    result = audit_of(*exhibits_of(audit_in(home, "{type: answers, path: a.ods}")))
+    assert any("a.ods could not be read" in notice for notice in result.notices)
+
+
+def test_a_document_that_is_a_link_to_another_file_outside_is_refused(home):
+    (home.parent / "diary.txt").write_text("Private")
+    (home / "sla.txt").symlink_to("../diary.txt")
+    with pytest.raises(InputError, match="is a link to"):
+        audit_in(home, "{type: document, kind: sla, path: sla.txt}")
 
 
 @pytest.mark.parametrize(
