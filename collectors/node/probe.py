@@ -63,7 +63,7 @@ framed() {
 # The number of lines that are not blank follows each section, so that lost or rewrapped lines show.
 section() {
     printf '%s begin %s\n' "$mark" "$1"
-    { said=$(framed "$@"); } 2>/dev/null
+    said=$(framed "$@")
     printf '%s\n' "$said"
     printf '%s lines %s\n' "$mark" "$(printf '%s\n' "$said" | awk -v mark="$mark" '
         index($0, mark) != 1 { for (i = split($0, parts, "\r"); i; i--) count += (parts[i] ~ /[!-~]/) }

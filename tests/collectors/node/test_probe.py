@@ -43,6 +43,16 @@ def test_a_hang_times_out(has_timeout):
     assert time.monotonic() - started < 15
 
 
+def test_a_command_that_cannot_be_killed_holds_neither_stream_open():
+    only_the_reader = f'[ "$4" != head ] || exec {shutil.which("timeout")} "$@"; shift 3; exec "$@"'
+    started = time.monotonic()
+    capture = parse_capture(
+        probed("sleep 12", Machine(scripts={"usr/bin/timeout": only_the_reader}), seconds=1)
+    )
+    assert capture["one"].failure is Reason.TIMED_OUT
+    assert time.monotonic() - started < 11
+
+
 def test_no_prefix_of_a_capture_gives_a_shortened_section_as_whole():
     text = probed("echo 1; echo 2")
     for length in range(text.index(" begin "), len(text)):
