@@ -22,12 +22,18 @@ class Wording(NamedTuple):
     unless: str = ""  # unless it also affirms this.
     is_burden: bool = False  # "No fee" or "no need" denies what it says.
     is_required: bool = False  # A tier turns on it, so a passage that is silent on it will not do.
+    occasion: str = ""  # It must also mention this, in any mood.
 
 
 _FEE = r"(?:charg|fees?\b|bill|pay|invoic|rent\b|cost)"
-_STOPS = r"stop|suspend|paus|waiv|ceas|abate"
-_REFUNDS = r"credit|refund|rebate|deduct|reimburs"
+_STOPS = r"stop|suspend|paus|waiv(?!es? \w+ (?:right|claim|entitle))|ceas|abate"
+_REFUNDS = r"(?<!prepaid )credit(?! card| check| limit)|refund|rebate|deduct|reimburs"
 _DOWN = r"(?:outage|down|repair|unavailab|fault|fail|unusable|maintenance)"
+_OUTAGE = (
+    rf"{_DOWN}|up ?time|availab|health|working|usable|operational|lost|interrupt|broken|defect|degrad|offline"
+    r"|incident|disrupt|replac|function|inoperab|inaccessib|unreachab|out of service|shortfall"
+    r"|(?:not|n't|unable to) (?:be )?(?:use|work|access|meet)|service (?:level|credit)|\bsl[ao]\b"
+)
 _NOT = r"(?:no|not|never|\w+n't)"
 _RELIEF = (
     rf"{_STOPS}|{_REFUNDS}|free\b|{_FEE}\w* only|only (?:\w+ )?{_FEE}"
@@ -45,6 +51,8 @@ _RUNS_ON = (
 _HANDED_OVER = (
     r"(?:accept|hand(?:s |ed |-)?over|deliver|ready|passe[sd]|go(?:es)?.live|availab|usable|operational"
     r"|access|sign(?:s|ed)?.off)"
+    # To accept an order is to sign it, and says nothing of the cluster.
+    r"(?!\w* (?:later|(?:of )?(?:\w+ )?(?:order|terms|agreement|quot|offer|contract)))"
 )
 _STARTS = Wording(
     _HANDED_OVER,
@@ -60,8 +68,19 @@ _SHARED = (
     r"shared? (?:\w+ ){0,3}(?:with|between|among|by) (?:\w+ )?(?:other|several|multiple|customers|tenants)"
     r"|(?:customers|tenants) (?:may |can )?share|multi-?tenant"
     r"|(?:hosts?|serves?|runs?) (?:several|multiple|many|other) (?:customers|tenants)"
+    r"|(?:split|divided) (?:between|among) (?:\w+ )?(?:customers|tenants)|common to (?:all|every)"
+    r"|(?:(?:all|other|different|several) |^ ?)(?:customer|tenant)s'? "
+    r"(?:(?!not|never|cannot|each|own)\w+ ){0,4}"
+    r"(?:(?:the same|a single|(?:one|a) common|one flat) (?:\w+ )?"
+    r"(?:host|server|network|vlan|segment|partition)"
+    r"|can reach)"
 )
+_CONTAINED = r"(?:isolat|separat)\w* (?:is )?(?:only )?(?:by|with|through) (?:\w+ )?(?:container|namespace)"
 _UNSHARED = Wording(opposite=_SHARED)
+_WHOLE_HOST = Wording(
+    r"dedicated (?:host|server|node)|bare.metal|single.tenant",
+    rf"{_SHARED}|{_CONTAINED}|on shared (?:host|server|node)|(?:host|server|node)s? (?:is|are) shared\W*$",
+)
 _COSTS = Wording(
     opposite=r"(?:extra|additional|separate) (?:cost|fee|charge)|costs? (?:extra|usd|eur|\W?\d)"
     r"|paid (?:\w+ )?(?:tier|plan|support|add-on)|(?:is|are) (?:charged|billed)|for a fee"
@@ -77,8 +96,10 @@ _UNSET = Wording(opposite="default|unset|disabled", unless="non-default|random|s
 
 # By the end of the fact's path, and its value. None stands for any list or number.
 _WORDINGS: dict[tuple[str, Any], Wording] = {
-    ("during_outage", "stopped"): Wording(_RELIEF, _RUNS_ON, is_burden=True, is_required=True),
-    ("during_outage", "credited"): Wording(_RELIEF, is_burden=True, is_required=True),
+    ("during_outage", "stopped"): Wording(
+        _RELIEF, _RUNS_ON, is_burden=True, is_required=True, occasion=_OUTAGE
+    ),
+    ("during_outage", "credited"): Wording(_RELIEF, is_burden=True, is_required=True, occasion=_OUTAGE),
     ("provider_operated", True): Wording(opposite="you (?:must )?(?:operate|run|manage) .*yourself"),
     ("billing.starts", "acceptance"): _STARTS,
     ("billing.starts", "handover"): _STARTS,
@@ -89,9 +110,16 @@ _WORDINGS: dict[tuple[str, Any], Wording] = {
     ("may_terminate_if_late", True): Wording("terminat|cancel"),
     ("termination_right", True): Wording("terminat|cancel"),
     ("stage", "generally-available"): Wording(
-        "(?:generally )?available|offer", "preview|beta|early access|wait-?list|pilot", "generally available"
+        "(?:generally )?available|offer",
+        "preview|beta|early access|wait-?list|pilot|retired|withdrawn|sunset|must (?:install|set up)",
+        "generally available",
     ),
-    ("separation", "host"): _UNSHARED,
+    ("separation", "host"): _WHOLE_HOST,
+    ("separation", "vm"): Wording(opposite=_CONTAINED, unless=r"vms?\b|virtual|hypervisor"),
+    ("infiniband_keys", "pkey"): Wording(
+        opposite=rf"{_SHARED}|(?:unpartitioned|(?:not|n't) partitioned|no (?:partition|p_?-?key))",
+        unless="own|dedicated|separate",
+    ),
     ("nvlink_domains", "exclusive"): _UNSHARED,
     ("fabric.dedicated", True): _UNSHARED,
     ("sharp_unshared", True): _UNSHARED,
@@ -110,7 +138,9 @@ _WORDINGS: dict[tuple[str, Any], Wording] = {
         unless="employ|our own",
     ),
     ("weak_nodes_held_back", True): Wording("held|hold"),
-    ("whole_cluster", True): Wording("whole|entire", "on its own|individually|one at a time", "whole|entire"),
+    ("whole_cluster", True): Wording(
+        "whole|entire", "on its own|individually|one at a time|sample", "whole|entire"
+    ),
     ("report_shared", True): Wording("report|shared", "confidential|internal only", "you (?:get|receive)"),
     ("single_sign_on", True): Wording("single sign|sso|oidc|saml"),
     ("self_service_users", True): _BY_TICKET,
@@ -181,12 +211,14 @@ _SUBJECTS = {
     "burn_in": "burn-?in",
 }
 _NO_PROMISE = re.compile(
-    r"(?:\bnot|n't|\bno|\bnever) (?:\w+ )?(?:guarant|commit|promis|warrant|offer|keep|provide)"
+    r"(?:\bnot|n't|\bno|\bnever) (?:\w+ )?(?:guarant|commit|promis|warrant|offer|keep|provide|oblig)"
+    r"|\b(?:have|has) (?:never|not) (?:run|built|operated)"
 )
 _LEFT_OUT_BELOW = pattern(
     r"\b(?:not (?:\w+ )?(?:supported|available|offered|included|offer|support)|unsupported)\b"
 )
 _PLANNED_BELOW = pattern(r"\b(?:roadmap|coming soon|planned features|future plans)\b")
+_GPU_MODEL = re.compile(r"\b(?:g?[abh]|mi|v|l)\d{2,3}[sx]?\b")
 _DENIES, _HOPES = "the passage seems to deny", "the passage gives only a hope or a plan for"
 
 
@@ -242,7 +274,10 @@ def _doubt(path: str, value: Any, parts: list[str]) -> str | None:
     for found in mentioned:
         if "affirmed" not in found:
             return f"{_HOPES if 'hoped' in found else _DENIES} {name}"
-    if wording and wording.is_required and not mentioned:
+    text = " ".join(parts)
+    is_silent = wording and wording.is_required and not (mentioned and re.search(wording.occasion, text))
+    names_other_gpus = name == "gpu_families" and _GPU_MODEL.search(text) and topics and topics[0] not in text
+    if is_silent or names_other_gpus:
         return f"the passage does not seem to give this {name}"
     if mentioned or not value:
         return None

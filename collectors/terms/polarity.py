@@ -12,7 +12,8 @@ _CLAUSE_END = re.compile(
 )
 _NEGATION = re.compile(
     r"\b(?:not|no|never|neither|none|nothing|cannot|without|lacks?|unable|regardless|irrespective"
-    r"|rather than|instead of|discontinued|except)\b|n't\b"
+    r"|rather than|instead of|discontinued|except|whatever the date)\b|n't\b"
+    r"|\b(?:waives?|forfeits?) (?:any|all|its|the) (?:rights?|claims?|entitlements?)\b"
 )
 # These negative words set a bound or add emphasis, and deny nothing.
 _BOUND = re.compile(
@@ -51,7 +52,9 @@ _HOPE = re.compile(
     r"|working (?:on|towards?)|(?:under|in) (?:development|consideration)|in (?:the |a )?future(?! date)"
     rf"|(?:planned|expected|scheduled|targeted|coming|due) (?:for|in|by) {_LATER}"
     r"|will (?:\w+ ){1,6}(?:in |from |by )?(?:q[1-4]|next (?:year|quarter)|soon|in 20\d\d)"
-    r"|upcoming release"
+    r"|upcoming release|one day(?=\W*$)|some ?day|case.by.case|will be considered|(?:is|are) on order"
+    r"|join (?:the|our) wait\w*|(?:we are|we're) building|could (?:scale|grow|reach)"
+    r"|(?:will|should) (?:be generally available|become available|be launched|arrive)"
     r"|(?:we|provider|supplier) (?:may|might|could) (?:\w+ )?"
     r"(?:offer|add|introduce|provide|support|issue|grant|credit|waive|suspend)"
     r"|(?:our|(?<!customer may at )its|provider's|supplier's) (?:sole |own |absolute )?discretion)\b"

@@ -21,6 +21,9 @@ STOPPED, CREDITED = (("contract.billing.during_outage", value) for value in ("st
 ACCEPTANCE = "contract.billing.starts", "acceptance"
 SNAPSHOTS, SSO = ("storage.volume_snapshots", True), ("provider.access.single_sign_on", True)
 APPROVAL = "provider.security.staff_access.customer_approval", True
+HOST, PRIVATE = ("tenancy.separation", "host"), ("tenancy.network.private", True)
+B200, SCALE = ("offering.gpu_families", ["B200"]), ("provider.standing.largest_cluster_gpus", 8192)
+PKEY = "contract.isolation.infiniband_keys", ["pkey"]
 LEAVING = "contract.delivery.may_terminate_if_late", True
 
 
@@ -83,6 +86,23 @@ def exhibits(home, text, path, value, quote, *names, **keys):
         (SSO, "We don't support SAML or OIDC."),
         (APPROVAL, "Staff may enter the Customer's Cluster without approval."),
         (APPROVAL, "Staff do not need the Customer's consent."),
+        (STOPPED, "Charges stop only when the Agreement ends."),
+        (CREDITED, "Payment is by credit card."),
+        (CREDITED, "The Customer waives any right to a credit for downtime."),
+        (CREDITED, "Service credits will be considered case by case."),
+        (ACCEPTANCE, "Billing begins upon acceptance of these Terms."),
+        (ACCEPTANCE, "Charges begin on the Order date, whatever the date of delivery."),
+        (HOST, "Tenants are isolated by namespaces only."),
+        (HOST, "Your pods run beside other customers' pods on the same host."),
+        (HOST, "We do not offer dedicated hosts."),
+        (PRIVATE, "All customers are on the same network."),
+        (PRIVATE, "Machines of different customers can reach each other."),
+        (PKEY, "All customers share the default InfiniBand partition."),
+        (B200, "We offer A100 GPUs only."),
+        (B200, "Join the waitlist for B200 clusters."),
+        (SCALE, "We are building a cluster of 8,192 GPUs."),
+        (SCALE, "We have never run a cluster of 8,192 GPUs."),
+        (("offering.slurm.stage", "generally-available"), "Managed Slurm has been retired."),
     ],
 )
 def test_a_passage_that_says_otherwise(fact, text):
@@ -120,6 +140,14 @@ def test_a_passage_that_says_otherwise(fact, text):
         (SNAPSHOTS, "Volumes can be snapshotted, but buckets cannot."),
         (APPROVAL, "Staff shall not enter the Cluster without the Customer's approval."),
         (APPROVAL, "Without the Customer's approval, staff may not enter the Cluster."),
+        (STOPPED, "The Customer is not charged for GPUs that it cannot use."),
+        (CREDITED, "Below 99.9%, the Customer receives a service credit."),
+        (ACCEPTANCE, "Billing begins on acceptance of the Cluster."),
+        (HOST, "Other customers never run on the same host."),
+        (PRIVATE, "All your machines are on the same network, which is private."),
+        (PKEY, "No two customers share a partition key."),
+        (B200, "Rent Blackwell GPUs today."),
+        (B200, "Nodes have 8xB200 or 8 H100 GPUs."),
     ],
 )
 def test_a_passage_that_agrees(fact, text):
