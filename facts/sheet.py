@@ -55,6 +55,7 @@ class Identity(TypedDict):
     boot_id: str | None
     gpu_ids: list[str]
     run: str  # differs from one run of the probe to the next
+    uptime: str | None  # the line of /proc/uptime, which no two readings share
     digest: str
     challenge: str | None
 

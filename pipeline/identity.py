@@ -14,6 +14,9 @@ from clusteraudit.facts.sheet import Gap, Identity
 from clusteraudit.pipeline.admission import Doubts
 from clusteraudit.pipeline.roster import Member, Mention, short_name
 
+# The probe reads the uptime some time after it starts, so one boot's time varies this much between runs.
+_BOOT_SLACK_SECONDS = 60
+
 
 class _Capture(NamedTuple):
     member: Member
@@ -58,14 +61,18 @@ def _machines(captures: Sequence[_Capture]) -> Iterator[list[_Capture]]:
     """Yield the groups of captures that come from one machine."""
     taken_names = {capture.own_name for capture in captures if capture.is_named_right}
     groups: list[list[_Capture]] = []
-    by_sign: dict[Hashable, list[_Capture]] = {}
+    by_sign: dict[Hashable, list[tuple[Identity, list[_Capture]]]] = {}
     for capture in captures:
         signs = list(_signs(capture, taken_names))
-        group = next((by_sign[sign] for sign in signs if sign in by_sign), None)
+        alike = (each for sign in signs for each in by_sign.get(sign, ()))
+        group = next(
+            (group for other, group in alike if not _ran_side_by_side(capture.identity, other)), None
+        )
         if group is None:
             groups.append(group := [])
         group.append(capture)
-        by_sign.update(dict.fromkeys(signs, group))
+        for sign in signs:
+            by_sign.setdefault(sign, []).append((capture.identity, group))
     return (group for group in groups if len({id(capture.member) for capture in group}) > 1)
 
 
@@ -81,11 +88,28 @@ def _signs(capture: _Capture, taken_names: set[str]) -> Iterator[Hashable]:
         yield from ((identity["boot_id"], gpu) for gpu in gpus if identity["boot_id"])
     elif identity["boot_id"]:
         yield identity["boot_id"], identity["slurm_name"] or identity["hostname"]
-    elif not capture.is_collected:  # Without a boot id, only a name that is one node's own can tell.
+    elif not capture.is_collected:  # Without a boot id, only the name can tell.
+        if identity["uptime"]:
+            yield "uptime", identity["uptime"], identity["hostname"]
         if name in taken_names:
             yield "host", identity["hostname"]
         if re.search("[0-9]", name):
             yield identity["run"], identity["hostname"]
+
+
+def _ran_side_by_side(*pair: Identity) -> bool:
+    """Whether two captures without ids show two kernels that were up at once, as clones of one image are."""
+    if len({each["uptime"] for each in pair}) == 1:
+        return False
+    starts, boots = [], []
+    for each in pair:
+        if each["boot_id"] or each["gpu_ids"] or not each["uptime"] or not _started(each).isdecimal():
+            return False
+        starts.append(float(_started(each)))
+        boots.append(starts[-1] - float(each["uptime"].split()[0]))
+    # Runs that start together take about as long as each other.
+    slack = min(_BOOT_SLACK_SECONDS, 5 + max(starts) - min(starts))
+    return max(boots) - min(boots) > slack and max(boots) < min(starts)
 
 
 def _count_once(machine: list[_Capture], doubts: Doubts) -> None:

@@ -10,6 +10,7 @@ from clusteraudit.evidence.exhibit import Exhibit, Origin
 from clusteraudit.facts.sheet import Identity, Sheet
 
 _STARTED = re.compile(r"-(\d{1,10})$")
+_UPTIME = re.compile(r"\n--> uptime\n(\d{1,10}\.\d\d \d{1,15}\.\d\d)")
 _LINE = re.compile(r"^(boot|slurmd|gpu) (\S{1,255})$", re.MULTILINE)
 
 
@@ -25,12 +26,14 @@ def _identity(capture: Capture) -> Identity:
     said = _LINE.findall(output.text or output.remains)
     single = dict(said)
     content = capture.text[capture.text.index(capture.mark) : capture.text.rindex(capture.mark)]
+    uptime = _UPTIME.search(content)
     return Identity(
         hostname=capture.hostname,
         slurm_name=single.get("slurmd"),
         boot_id=single.get("boot"),
         gpu_ids=sorted({value for key, value in said if key == "gpu"}),
         run=capture.mark,
+        uptime=uptime[1] if uptime else None,
         digest=hashlib.sha256(content.encode(errors="replace")).hexdigest()[:32],
         challenge=capture.challenge,
     )

@@ -15,6 +15,7 @@ from clusteraudit.evidence.keys import generate_keys
 from clusteraudit.evidence.redaction import redact
 from clusteraudit.evidence.release import VERSION
 from clusteraudit.facts.sheet import Subject
+from tests.audits import AS_OF
 from tests.pipeline.forging import edit_json, forge
 from tests.support import ROOT, clusteraudit, invoke, shared
 
@@ -57,6 +58,14 @@ def test_a_released_bundle_verifies_as_stock_and_opens(name):
     assert "node.gpu.driver.version" in invoke("explain", bundle, DRIVER)
     assert json.loads(invoke("rate", bundle, "--json"))["tool_version"] == VERSION
     assert json.loads(invoke("diff", bundle, bundle, "--json"))["changes"] == []
+
+
+@pytest.mark.parametrize("name", ["crumpet", "marzipan", "nutmeg", "parsnip", "porridge", "rhubarb"])
+def test_a_released_provider_raises_no_contradiction_and_no_doubt(name):
+    result = api.audit(shared("released/0.1.0/providers") / name / "audit.yaml", as_of=AS_OF)
+    assert [each for each in result.conflicts if each.kept is None] == []
+    expected = "before the contract ends|Stale reference tables|not a plain yes"
+    assert [notice for notice in result.notices if not re.search(expected, notice)] == []
 
 
 def test_a_reworded_parser_gives_0(monkeypatch):

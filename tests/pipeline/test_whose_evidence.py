@@ -124,6 +124,29 @@ def test_honest_fleets_raise_no_contradiction(honest):
     assert (counts(result), result.verdict(DRIVER).status) == ((4, 4, 0), "pass")
 
 
+def old_capture(name, pid, started, uptime):
+    """Of release 0.1.0, from a machine that calls itself gpu001. `started` shifts its clock."""
+    text = old_format(texts()["gpu001"]).replace("<gpu_temp>", f"--> uptime\n{uptime}.00 9.00\n<gpu_temp>", 1)
+    mark = r"(?<=@@clusteraudit-)\d+-(\d+)"
+    return capture(name, re.sub(mark, lambda found: f"{pid}-{int(found[1]) + started}", text))
+
+
+@pytest.mark.parametrize(
+    ("names", "second", "is_another"),
+    [
+        (NAMES, (2, 0, 5000), True),
+        (NAMES, (1, 0, 5000), True),
+        (NAMES, (2, 600, 9600), False),
+        (NAMES, (2, 600, 100), False),
+        (["a", "b"], (2, 600, 9000), False),
+    ],
+    ids=["clone", "clone with the same pid", "probed again", "rebooted", "copy with another mark"],
+)
+def test_captures_without_ids_are_told_apart_by_their_uptime(names, second, is_another):
+    result = audit(inventory(*names[:2]), old_capture(names[0], 1, 0, 9000), old_capture(names[1], *second))
+    assert counts(result)[1:] == (2, 0 if is_another else 1)
+
+
 def unpatched(text):
     version = re.search(r"Kernel Module for \S+ +(\S+)", text)[1]
     return text.replace(version, "535.54.03")
