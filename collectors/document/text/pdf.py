@@ -20,6 +20,10 @@ _CURVES_OF_A_SENTENCE = 300
 _TITLE = re.compile(
     r"\A.{0,200}\b(?:agreement|report|terms|SLA|certificate|policy)\b", re.IGNORECASE | re.DOTALL
 )
+_TITLE_LINE = re.compile(
+    r"\A\s*(?:.{0,80}\n){0,2}[^.\n]{0,60}\b(?:agreement|report|terms of service|SLA|contents) *\n",
+    re.IGNORECASE,
+)
 RECOGNISE = "Run text recognition (OCR) on it, or ask for the original."
 _PROBLEMS = {
     "encrypted": ("the PDF is encrypted with a password", "Save a copy that opens without one."),
@@ -48,14 +52,24 @@ def _unread_pages(pages: list[str], drawings: list[tuple[float, int]]) -> Iterat
         is_drawn = (
             image_share >= (_LARGE_IMAGE if visible else _SMALL_IMAGE) or curves >= _CURVES_OF_A_SENTENCE
         )
-        if number == 1 and len(visible) < _COVER_LETTERS and _TITLE.search(page):
-            continue  # A cover may have a photograph.
+        if (
+            number == 1
+            and len(visible) < _COVER_LETTERS
+            and (_TITLE.search(page) or _begins_on_page_2(pages))
+        ):
+            continue  # A cover may have a photograph, or be one.
         is_garbled = len(visible) > _STAMP_LETTERS and sum(map(str.isalnum, visible)) < len(visible) / 10
         if is_garbled or (is_drawn and len(visible) < _STAMP_LETTERS):
             yield Unread(f"page {number}", is_page=True)
         # An image under the whole of a page with text is its letterhead, or a scan that was recognised.
         elif is_drawn and _LARGE_IMAGE <= image_share < _WHOLE_PAGE:
             yield Unread(f"a picture on page {number}")
+
+
+def _begins_on_page_2(pages: list[str]) -> bool:
+    """A title that recurs on the next page is a running header, and shows no beginning."""
+    titles = [_TITLE_LINE.match(page) for page in pages[1:3]]
+    return bool(titles and titles[0]) and not any(titles[1:])
 
 
 def _require_text(pages: list[str]) -> None:

@@ -82,6 +82,25 @@ def test_a_pdf(page, unread):
     assert [part.where for part in read_contents(agreement(**page)).unread] == unread
 
 
+@pytest.mark.parametrize(
+    ("tops", "unread"),
+    [
+        (["Service Level Agreement", "4. Notices"], []),
+        (["3. Credits", "4. Notices"], ["page 1"]),
+        (["Service Level Agreement"] * 2, ["page 1"]),
+    ],
+)
+def test_a_first_page_that_is_a_picture_is_a_cover_if_the_title_follows(tops, unread):
+    canvas = Canvas(file := io.BytesIO())
+    canvas.drawImage(ImageReader(Image.new("L", (2, 2))), 0, 0, 595, 842)
+    for top, lines in zip(tops, (TEXT[:2], TEXT[2:]), strict=True):
+        canvas.showPage()
+        for at, line in enumerate([top, *lines]):
+            canvas.drawString(72, 700 - 20 * at, line)
+    canvas.save()
+    assert [part.where for part in read_contents(file.getvalue()).unread] == unread
+
+
 def test_a_scanned_page_leaves_a_pass_unknown_and_an_empty_one_does_not(tmp_path):
     assert [uptime(tmp_path, agreement(image=size)) for size in ((600, 200), None)] == ["unknown", "pass"]
 
