@@ -10,7 +10,7 @@ from clusteraudit.collectors.slurm import queries
 from clusteraudit.collectors.slurm.access import state_login_route, state_worker_ssh
 from clusteraudit.collectors.slurm.config import SlurmConfig, parse_config, parse_partitions
 from clusteraudit.collectors.slurm.login import ROUTE_RECORD
-from clusteraudit.collectors.slurm.lost_list import state_nodes_named_elsewhere
+from clusteraudit.collectors.slurm.lost_list import omits_a_worker, state_nodes_named_elsewhere
 from clusteraudit.collectors.slurm.nodes import SlurmNode, parse_nodes
 from clusteraudit.collectors.slurm.statements import (
     gpu_nodes,
@@ -54,7 +54,8 @@ def extract_answers(exhibit: Exhibit, sheet: Sheet) -> None:
     may_adopt = "contain" in (config.get("PrologFlags") or "").lower()
     is_exempt = may_adopt and user_id(capture[queries.COMMANDS.name]) == 0
     state_worker_ssh(capture[queries.WORKER_SSH.name], cluster, is_exempt)
-    if found := _parsed(listing, parse_nodes, cluster, "gpu_nodes", "access.login_is_gpu_worker"):
+    found = _parsed(listing, parse_nodes, cluster, "gpu_nodes", "access.login_is_gpu_worker")
+    if found and not omits_a_worker(capture, found.nodes):
         config.nodes = found.nodes
         state_nodes(found.nodes, sheet, listing.cite)
         _state_login_role(capture.hostname, found.nodes, cluster.citing(listing.cite))

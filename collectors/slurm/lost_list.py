@@ -1,19 +1,28 @@
 """The nodes that Slurm's other answers name, for when its list of nodes was lost."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from clusteraudit.collectors.hostlist import expand
 from clusteraudit.collectors.node.capture import Capture, Output
 from clusteraudit.collectors.slurm import queries
 from clusteraudit.collectors.slurm.config import parse_partitions
+from clusteraudit.collectors.slurm.nodes import SlurmNode
 from clusteraudit.collectors.slurm.topology import parse_topology
 from clusteraudit.collectors.slurm.values import listed
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.facts import needs
 from clusteraudit.facts.sheet import Sheet
+
+_WORKER = r"^(?:free|job) (\S+) \d"
+
+
+def omits_a_worker(capture: Capture, nodes: Sequence[SlurmNode]) -> bool:
+    """Partitions also name future nodes, which the list rightly hides, but a tried worker is real."""
+    names = {name for node in nodes for name in (node.name, node.address, node.hostname)}
+    return not names.issuperset(re.findall(_WORKER, capture[queries.WORKER_SSH.name].text, re.MULTILINE))
 
 
 def state_nodes_named_elsewhere(capture: Capture, sheet: Sheet) -> None:
@@ -29,7 +38,7 @@ def state_nodes_named_elsewhere(capture: Capture, sheet: Sheet) -> None:
     # These two name nodes that Slurm knows to have GPUs, or that it chose as workers.
     for query, pattern in (
         (queries.NODES, r"^NodeName=(\S+) .*\n(?:   .*\n)*?   Gres=(?:\S*,)?gpu"),
-        (queries.WORKER_SSH, r"^(?:free|job) (\S+) \d"),
+        (queries.WORKER_SSH, _WORKER),
     ):
         output = capture[query.name]
         named = (

@@ -1,5 +1,6 @@
 """From the real queries, run on a fictional login node, to verdicts."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -170,3 +171,11 @@ def test_slurm_is_found_where_only_a_login_shell_has_it(tmp_path, monkeypatch):
     machine.tool("bash", "-lc env", f"Welcome\nPATH={tmp_path}/opt/slurm:{tmp_path}/usr/bin\n")
     queries, login = collect_on(machine, tmp_path, monkeypatch)
     assert (not_passed(queries), login.kind, login.node) == ({}, "probe", None)
+
+
+def test_a_list_that_omits_a_working_node_is_not_the_whole_fleet(tmp_path):
+    text = login_node().run(query_script(), tmp_path)
+    # A capture of release 0.1.0 has no count of lines to show the loss.
+    cut = re.sub(r"(?m)^NodeName=gpu[23] .*\n(?:   .*\n)*|^@@\S+ lines .*\n", "", text)
+    fleet = audit_of(slurm_exhibit(Record("probe", "queries", cut.encode()))).fleet
+    assert [node.name for node in fleet.unread] == ["gpu1", "gpu2", "gpu3"]
