@@ -67,5 +67,7 @@ def invoke(*arguments):
 
 def commands_of(page):
     """The clusteraudit commands in a page's shell blocks, less the program's name."""
-    blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    # test_challenge.py runs that section, which needs a provider's part played too.
+    text = re.sub(r"## A challenged audit.*?(?=\n## )", "", page.read_text("utf-8"), flags=re.DOTALL)
+    blocks = re.findall(r"```sh\n(.*?)```", text, re.DOTALL)
     return re.findall(r"^clusteraudit (.*)", "".join(blocks), re.MULTILINE)

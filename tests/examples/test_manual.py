@@ -56,9 +56,7 @@ def after_demo(tmp_path_factory):
 @pytest.mark.parametrize("page", [page for page in PAGES if commands_of(page)], ids=lambda page: page.name)
 def test_the_commands_of(page, after_demo, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(after_demo, tmp_path / "clone", symlinks=True))
-    for command in (
-        each for each in commands_of(page) if "--challenge" not in each
-    ):  # test_challenge has those
+    for command in commands_of(page):
         arguments = arguments_of(command)
         for name in PRICE_LISTS.keys() & arguments:
             shutil.copy(shared(f"samples/prices/{PRICE_LISTS[name]}"), name)

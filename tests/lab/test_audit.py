@@ -182,6 +182,8 @@ def test_an_interrupted_audit_leaves_no_job_and_no_connection(cluster, number):
         wait_until(called.exists, "the probe to reach the node")
         audit.send_signal(number)
         assert "Traceback" not in audit.communicate(timeout=120)[1]
-        wait_until(lambda: not cluster.slurm.jobs(), "the job to end")
+        wait_until(
+            lambda: not cluster.slurm.jobs(), lambda: f"the job to end:\n{cluster.slurm.run('squeue')}"
+        )
         wait_until(lambda: not connections(), "ssh and srun to end")
     assert not (cluster.audits.output / "bundle.zip").exists()

@@ -25,7 +25,7 @@ cat "$SITE/capture-$host"
 @pytest.fixture
 def site(tmp_path):
     capture = capture_of()
-    for host in "gpu1", "gpu2", "gpu3":
+    for host in "gpu1", "gpu2", "gpu3", "gpu5":
         (tmp_path / f"capture-{host}").write_text(of_machine(capture, host))
     (tmp_path / "ssh").write_text(SSH)
     (tmp_path / "ssh").chmod(0o755)

@@ -10,7 +10,7 @@ from clusteraudit.facts.vocabulary import Vocabulary, shape_at, spell, steps
 from tests.audits import file_exhibit
 from tests.collectors.document.test_wordings import CASES
 from tests.collectors.fabric.test_manager import SECURED, TABLE
-from tests.reach.corpus import Body, bodies
+from tests.reach.corpus import Body, bodies, nodes
 from tests.reach.recordings import recorded
 from tests.reach.typed import every_drill, every_term
 
@@ -25,6 +25,15 @@ TYPED_ONLY = (
     "offering.slurm_on_kubernetes.updates_wait_for_drain",
     *("fabric.keys.am", "fabric.keys.job", "fabric.keys.pm", "fabric.dedicated"),
     *("fabric.manager.mad_limiter", "fabric.manager.source_rate_limits"),
+)
+XIDS = """\
+NVRM: Xid (PCI:0000:3b:00): 154, GPU recovery action changed from 0x0 (None) to 0x1 (GPU Reset Required)
+NVRM: Xid (PCI:0000:3b:00): 145, RLW_SRC_TRACK Fatal XC0 i0 Link 02
+"""
+HALF_DOWN = "".join(
+    f"CA 'mlx5_{number}'\n\tSystem image GUID: 0xa{number}\n\tPort 1:\n"
+    f"\t\tState: {state}\n\t\tRate: 400\n\t\tLink layer: InfiniBand\n"
+    for number, state in enumerate(["Active", "Active", "Down", "Down"])
 )
 NO_POLICIES = Packs(stock=Pack(tiers=stock_pack().tiers))
 
@@ -75,11 +84,24 @@ def saved_files():
     yield file_exhibit("opensm", "Default=0x7fff : ALL=full;\n")
 
 
+def faulty():
+    diagnosis = "| Diagnostic | Result |\n+-----  Hardware  -----+\n| GPU Memory | Fail - GPU: 2 |\n"
+    drained = "NodeName=gpu001 Gres=gpu:8 State=IDLE+DRAIN Reason=repair\n"
+    return Body(
+        *nodes("xid sxid lost_gpu power_brake fabric_manager_died reset_after_xid", ["gpu001"]),
+        *nodes("off_bus_log overheating", ["gpu002"]),
+        file_exhibit("dmesg", XIDS, "gpu003"),
+        file_exhibit("ibstat", HALF_DOWN, "gpu003"),
+        file_exhibit("dcgmi-diag", diagnosis, "gpu003"),
+        file_exhibit("slurm-nodes", drained),
+    )
+
+
 @cache
 def from_raw_evidence():
     saved = Body(*saved_files())
     profile = Body(on_demand=True, reseller=True, sharp=True)
-    every = [*bodies().values(), saved, profile]
+    every = [*bodies().values(), saved, profile, faulty()]
     return {path for body in every for path in stated_on(body.sheets) | derived_from(body)}
 
 

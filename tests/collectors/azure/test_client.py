@@ -117,12 +117,9 @@ class TestGuard(AzureHarness):
 
     def test_a_reply_that_stops_the_survey_fails_only_the_source(self):
         self.monkeypatch.delenv("CLUSTERAUDIT_DEBUG")
-        cloud = good_account()
-        cloud.overrides[calls.SIZES] = lambda _: json_response(
-            {"value": [{"resourceType": "virtualMachines"}]}
-        )
+        self.monkeypatch.setattr("clusteraudit.collectors.azure.fetch.sizes_in", lambda _: {}["name"])
         with pytest.raises(SourceError, match="KeyError") as raised:
-            self.collect(cloud)
+            self.collect(good_account())
         assert raised.value.reason == Reason.UNPARSABLE
 
     def test_an_expired_token_leaves_only_the_public_prices(self):

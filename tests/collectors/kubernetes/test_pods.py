@@ -19,7 +19,7 @@ from clusteraudit.evidence.exhibit import Reason
 from clusteraudit.simulator import kubernetes as simulated
 from tests.audits import assessment_of
 from tests.collectors.kubernetes.verdicts import collect, now, result_of, statuses
-from tests.collectors.node.harness import capture_of
+from tests.collectors.node.harness import capture_of, of_machine
 from tests.lab.kubernetes_kubelet import NO_IMAGE, RUNNING, command_of, ended, kubelet
 from tests.lab.servers import free_port, wait_until
 from tests.support import ROOT, program
@@ -57,7 +57,8 @@ def leftovers(cluster):
 
 def test_the_probe_runs_on_each_node_that_is_not_captured(nodes, settings):
     capture = capture_of(name="gpu2")
-    outcomes = {"gpu3": (NO_IMAGE, ""), "gpu4": (ended(137), capture[:2000]), "gpu5": (RUNNING, "")}
+    killed = of_machine(capture, "gpu4")[:2000]
+    outcomes = {"gpu3": (NO_IMAGE, ""), "gpu4": (ended(137), killed), "gpu5": (RUNNING, "")}
     nodes.behave = lambda pod: outcomes.get(pod["spec"]["nodeName"], (ended(), capture))
     api, *probes = collect(KubernetesSource(**settings, probe=True, fan_out=2, timeout=1), captured={"GPU1"})
 
