@@ -6,7 +6,7 @@ from clusteraudit.collectors.document.text import split_pages
 from clusteraudit.collectors.kind import Kind
 from clusteraudit.collectors.terms.bearing import locate
 from clusteraudit.collectors.terms.entries import ROOTS, Entry
-from clusteraudit.collectors.terms.standing import why_only_a_claim
+from clusteraudit.collectors.terms.standing import NAMELESS, why_only_a_claim
 from clusteraudit.evidence.errors import InputError
 from clusteraudit.evidence.exhibit import Exhibit, Reason
 from clusteraudit.facts.base import Basis
@@ -41,6 +41,9 @@ def extract_terms(exhibit: Exhibit, sheet: Sheet) -> None:
         if quotes and not doubts:  # Release 0.1.0 recorded none, so the stored text has to serve.
             why = why_only_a_claim(entry, document, [], is_named=False)
         doubt = why and f"{entry.path} (line {entry.line} of {exhibit.title}) is only a claim: {why}."
+        if doubt and why and why.startswith(NAMELESS):
+            sheet.notice(doubt)
+            basis, doubt = Basis.ATTESTED, None
         subject.state(
             entry.path, entry.value, basis, partial=entry.partial, corrects=entry.corrects, doubt=doubt
         )

@@ -22,6 +22,8 @@ _ATTESTATIONS = {
 # The readers take these from the auditor's own words, so only a marked correction may differ.
 _SETTLED = ("type", "opinion", "edition", "period_end", "expires_on")
 _SLA = pattern(r"\bservice level agreement\b|(?-i:\bSLA\b)")
+# Begins the one doubt that leaves an entry as good as one with no quote. Bundles store this text.
+NAMELESS = "the note names no issuer: "
 
 
 def why_only_a_claim(entry: Entry, document: Document, names: Sequence[str], *, is_named: bool) -> str | None:
@@ -42,14 +44,16 @@ def why_only_a_claim(entry: Entry, document: Document, names: Sequence[str], *, 
         elif names and not _is_held_by(findings, document, names):
             return f"it is not about {names[0]}"
     if not reports or len(reports) < len(typed):
-        is_sla = document.whole.first(200).has(_SLA)
-        if why := _why_not_theirs(document, tuple(names), may_be_nameless=is_named or is_sla):
+        if why := _why_not_theirs(document, tuple(names), may_be_nameless=True):
             return why
+        is_vouched_for = is_named or document.whole.first(200).has(_SLA)
+        if not is_vouched_for and (why := _why_not_theirs(document, tuple(names), may_be_nameless=False)):
+            return why_not_meant(entry, document) or NAMELESS + why
     return why_not_meant(entry, document)
 
 
 _read = lru_cache(maxsize=3)(read_findings)
-_why_not_theirs = lru_cache(maxsize=1)(why_not_theirs)
+_why_not_theirs = lru_cache(maxsize=2)(why_not_theirs)
 
 
 def _is_held_by(findings: Findings, document: Document, names: Sequence[str]) -> bool:

@@ -224,3 +224,14 @@ def test_a_hosts_certificate_must_be_that_hosts(tmp_path, holder, is_claim):
     (tmp_path / "terms.yaml").write_text(yaml.safe_dump({"attestations.upstream.iso27001": entry}))
     result = audit_of(*TermsSource(path=tmp_path / "terms.yaml").collect(Run(AS_OF, "Plover Cloud")))
     assert ("only a claim" in str(result.notices)) == is_claim
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_claim"),
+    [("", False), ("This agreement is between Heron Cloud, Inc. and the Customer.\n\n", True)],
+)
+def test_a_nameless_note_is_someones_word_and_another_companys_paper_is_less(tmp_path, heading, is_claim):
+    quote = "Each ticket has a named owner."
+    found = exhibits(tmp_path, heading + quote, "provider.service.named_owner", True, quote)
+    verdict = audit_of(*found).verdict("reliability.ticket-owner")
+    assert (verdict.status, verdict.basis, verdict.claim) == ("pass", "attested", is_claim)
