@@ -1,6 +1,7 @@
 """Audits a real Slurm in this process, and watches what becomes of other users' jobs."""
 
 import os
+import re
 import shlex
 from contextlib import contextmanager
 
@@ -12,7 +13,7 @@ from clusteraudit.collectors.slurm.source import SlurmSource
 from clusteraudit.collectors.source import Run
 from tests.audits import AS_OF
 from tests.lab.cluster import Cluster
-from tests.lab.servers import Lab
+from tests.lab.servers import Lab, wait_until
 from tests.lab.slurm_layouts import (
     ACCOUNTING,
     PLAIN_NODES,
@@ -116,6 +117,10 @@ def with_filter(cluster, statement):
 
 
 def our_jobs(slurm, fields):
+    # While a job is completing, squeue gives only the nodes that it has yet to leave.
+    wait_until(
+        lambda: not re.search(r"clusteraudit-\S+ COMPLETING", " ".join(slurm.jobs())), "our jobs to end"
+    )
     lines = slurm.run("squeue", "-a", "-h", "-tall", "-o", f"%j {fields}").splitlines()
     return {line.partition(" ")[2] for line in lines if line.startswith("clusteraudit-")}
 

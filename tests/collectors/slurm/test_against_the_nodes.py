@@ -44,6 +44,7 @@ def test_a_partition_that_is_shown_to_have_no_gpus_adds_no_node():
 
 def with_setting(name, value):
     one_node = re.sub(r"(?s)NodeName=gpu002.*?(?=\n@@)", "", QUERIES)
+    one_node = re.sub(r"(?m)^(free|job) gpu\d+", r"\1 gpu001", one_node)
     return re.sub(rf"(?m)^({name} +=).*", rf"\1 {value}", one_node)
 
 
